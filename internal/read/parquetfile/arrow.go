@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
+
+	"github.com/robots/robots/internal/engine/panics"
 )
 
 // The places of fields in the tables of Arrow's Message.fbs and Schema.fbs.
@@ -63,7 +65,7 @@ func arrowLeaves(schema string, count int) []arrowLeaf {
 			leaves = append(leaves, arrowLeaf{ordered, meaning})
 		}
 	}
-	err := guarded(func() error {
+	err := panics.Catch(panics.AsIs, func() error {
 		data, err := base64.StdEncoding.DecodeString(schema)
 		if err != nil || len(data) == 0 {
 			return err

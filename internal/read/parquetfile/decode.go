@@ -12,7 +12,7 @@ import (
 
 // Values are decoded here, as the format's Encodings.md describes, because the library misreads the 33-bit deltas that
 // DuckDB writes, and allocates whatever a damaged count asks for. A decoder gives one value a call, and holds only its
-// page. It meets damage with a panic, which guarded makes an error.
+// page. It meets damage with a panic, which panics.Catch makes an error.
 
 var (
 	errShort    = errors.New("a page ends before its values do")

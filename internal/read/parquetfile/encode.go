@@ -10,6 +10,8 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/robots/robots/internal/engine/panics"
 )
 
 // A page is compressed while the next is being filled. Once done is closed, head and body are ready to be written.
@@ -34,7 +36,7 @@ func newPage(column int, header format.PageHeader, codec format.CompressionCodec
 	go func() {
 		defer close(p.done)
 		defer func() { <-packing }()
-		p.err = guarded(func() error { return p.pack(codec, content) })
+		p.err = panics.Catch(panics.AsIs, func() error { return p.pack(codec, content) })
 	}()
 	return p
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"runtime/debug"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/read/records"
 )
 
@@ -53,7 +53,7 @@ func Open(file *io.SectionReader, fields records.Fields) (*File, error) {
 		return nil, errors.New("it is cut short: it starts as Parquet, and lacks the footer that locates the rows")
 	}
 	in := &File{file: file}
-	if err := guarded(in.open); err != nil {
+	if err := panics.Catch(panics.AsIs, in.open); err != nil {
 		return nil, fmt.Errorf("its Parquet footer is damaged or encrypted: %w", err)
 	}
 	if err := in.checkCodecs(); err != nil {
@@ -120,17 +120,6 @@ func (in *File) checkCodecs() error {
 		}
 	}
 	return nil
-}
-
-// guarded makes errors of the panics with which the library and the decoders meet damage.
-func guarded(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%v", fault)
-		}
-	}()
-	return work()
 }
 
 // Format describes each field, leaving out what two writers may spell differently.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/read/records"
 )
 
@@ -94,7 +95,7 @@ func (f *fieldReader) read(rows []records.Record, areLast bool) (err error) {
 
 // guard does some work on a column, and says where it failed.
 func (g *Group) guard(column int, work func() error) error {
-	if err := guarded(work); err != nil {
+	if err := panics.Catch(panics.AsIs, work); err != nil {
 		return fmt.Errorf("column %q is damaged within rows %d to %d: %w",
 			nameOf(g.leaves[column]), g.before+1, g.before+g.meta.NumRows, err)
 	}

@@ -16,7 +16,7 @@ import (
 
 var errCount = errors.New("its pages do not hold what the footer says")
 
-// A cursor reads the values of one column of a row group, holding a page at a time. Use it under guarded.
+// A cursor reads the values of one column of a row group, holding a page at a time. Use it under panics.Catch.
 type cursor struct {
 	leaf       *parquet.Column
 	meta       *format.ColumnMetaData

@@ -2,9 +2,10 @@ package filter
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"runtime"
+
+	"github.com/robots/robots/internal/engine/panics"
 )
 
 // inOrder does on every core the work that next gives out until io.EOF, and gathers the results in that order.
@@ -21,7 +22,7 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 		defer close(queue)
 		for {
 			var work func(*batch) error
-			err := guarded(func() (err error) {
+			err := panics.Catch(panics.AsBug, func() (err error) {
 				work, err = next()
 				return err
 			})
@@ -38,7 +39,7 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 				t.done <- err
 				return
 			}
-			go func() { t.done <- guarded(func() error { return work(&t.batch) }) }()
+			go func() { t.done <- panics.Catch(panics.AsBug, func() error { return work(&t.batch) }) }()
 		}
 	}()
 	for {
@@ -58,14 +59,4 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 			}
 		}
 	}
-}
-
-// guarded makes an error of a panic, so that unfinished files are still removed.
-func guarded(work func() error) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%v", fault)
-		}
-	}()
-	return work()
 }

@@ -50,7 +50,7 @@ func Open(path, version string) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{path: path, file: file, info: info}
-	err = guarded(x, x.readHeader)
+	err = readFrom(x, x.readHeader)
 	switch {
 	case err != nil:
 	case x.Version != version:

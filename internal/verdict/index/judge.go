@@ -3,12 +3,12 @@ package index
 import (
 	"cmp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/engine/dialect"
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/engine/pattern"
 	"github.com/robots/robots/internal/read/weburl"
 )
@@ -85,7 +85,7 @@ func (j *Judge) Judge(source Source, queries []Query) error {
 	j.store, j.refusals, j.places, j.agents = source, j.refusals[:0], j.places[:0], j.agents[:0]
 	j.tests.ref, j.sets.ref, j.abouts.ref = 0, 0, 0
 	defer func() { j.store, j.set = nil, pattern.Set{} }()
-	return guarded(source, func() error {
+	return readFrom(source, func() error {
 		if err := source.Find(queries); err != nil {
 			return err
 		}
@@ -101,19 +101,10 @@ func (j *Judge) Judge(source Source, queries []Query) error {
 	})
 }
 
-// guarded makes an error of a fault in reading mapped memory, as when a file is cut or its disk fails.
-func guarded(s Store, read func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		cause := recover()
-		if _, isRuntime := cause.(runtime.Error); isRuntime {
-			err = s.damaged()
-		} else if cause != nil {
-			panic(cause)
-		}
-		err = cmp.Or(s.unchanged(), err)
-	}()
-	return read()
+// readFrom runs read, and makes sure that the store could be trusted meanwhile.
+func readFrom(s Store, read func() error) error {
+	err := panics.Catch(func(any) error { return s.damaged() }, read)
+	return cmp.Or(s.unchanged(), err)
 }
 
 // warm has the rules of all the queries fetched from memory side by side. In a data set in random order,
