@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -26,21 +27,21 @@ func Outward(base *http.Transport, upstream *url.URL, allowPrivate bool) http.Ro
 	return throughUpstream{transport}
 }
 
-// refusedBy has the shape of net/http's error for a proxy that cannot be reached, for which no site is blamed.
-func refusedBy(status int) error {
+// upstreamError keeps the proxy's own words, which might quote its password, out of errors.
+func upstreamError(status int) error {
+	if status >= http.StatusInternalServerError {
+		return fmt.Errorf("the upstream proxy could not reach it (status %d)", status)
+	}
+	// This has the shape of net/http's error for a proxy that cannot be reached, for which no site is blamed.
 	err := fmt.Errorf("the upstream proxy refused, with status %d: check its user, password and rules", status)
 	return &net.OpError{Op: "proxyconnect", Net: "tcp", Err: err}
 }
 
-// checkTunnel keeps the proxy's own words, which might quote its password, out of errors.
 func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, resp *http.Response) error {
-	switch {
-	case resp.StatusCode == http.StatusOK:
-		return nil
-	case resp.StatusCode >= http.StatusInternalServerError:
-		return fmt.Errorf("the upstream proxy could not reach it (status %d)", resp.StatusCode)
+	if resp.StatusCode != http.StatusOK {
+		return upstreamError(resp.StatusCode)
 	}
-	return refusedBy(resp.StatusCode)
+	return nil
 }
 
 type throughUpstream struct{ next http.RoundTripper }
@@ -58,23 +59,39 @@ func (t throughUpstream) RoundTrip(req *http.Request) (*http.Response, error) {
 		req.URL.Opaque = "//" + req.URL.Host + path
 	}
 	resp, err := t.next.RoundTrip(req)
-	if err == nil && isUpstreamRefusal(resp) {
+	if err == nil && isUpstreamsOwn(req, resp) {
 		resp.Body.Close()
-		return nil, refusedBy(resp.StatusCode)
+		return nil, upstreamError(resp.StatusCode)
 	}
 	return resp, err
 }
 
-// isUpstreamRefusal knows the marks of tinyproxy, which answers a wrong password with 401, and of Squid.
-// Taken for the site's, their refusal of robots.txt would allow every URL.
-func isUpstreamRefusal(resp *http.Response) bool {
-	switch resp.StatusCode {
-	case http.StatusProxyAuthRequired:
+// isUpstreamsOwn reports whether an error is marked as the proxy's. Taken for the site's, a 4xx for
+// robots.txt would allow every URL.
+func isUpstreamsOwn(req *http.Request, resp *http.Response) bool {
+	switch status := resp.StatusCode; {
+	case status == http.StatusProxyAuthRequired:
 		return true
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return strings.HasPrefix(resp.Header.Get("Server"), "tinyproxy") || resp.Header.Get("X-Squid-Error") != ""
+	case status < http.StatusBadRequest, req.URL.Scheme == "https": // no proxy can answer inside a tunnel
+		return false
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+		return false // whoever asks for a pause must get it
 	}
-	return false
+	// tinyproxy and Squid send no Proxy-Status, and have marks of their own.
+	isRefusal := resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden
+	isMarked := strings.HasPrefix(resp.Header.Get("Server"), "tinyproxy") || resp.Header.Get("X-Squid-Error") != ""
+	return isRefusal && isMarked || nearestProxyFailed(resp.Header)
+}
+
+var (
+	quotedString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	errorInLast  = regexp.MustCompile(`; *error=[^,]*$`)
+)
+
+// nearestProxyFailed reads Proxy-Status (RFC 9209), a list whose last member is the proxy nearest to us.
+func nearestProxyFailed(header http.Header) bool {
+	list := strings.Join(header.Values("Proxy-Status"), ",")
+	return errorInLast.MatchString(quotedString.ReplaceAllString(list, `""`))
 }
 
 func (t throughUpstream) CloseIdleConnections() {

@@ -86,6 +86,10 @@ func TestUpstream(t *testing.T) {
 			w.Header().Set("Server", "tinyproxy/1.11.1")
 			w.WriteHeader(http.StatusUnauthorized)
 		}
+		if r.Host == "filtered.example" && r.URL.Path == "/robots.txt" {
+			w.Header().Set("Proxy-Status", "egress; error=destination_not_found")
+			w.WriteHeader(http.StatusNotFound)
+		}
 		io.WriteString(w, r.RequestURI)
 	}))
 	defer upstream.Close()
@@ -109,6 +113,7 @@ func TestUpstream(t *testing.T) {
 		{"GET", "http://shop.example/expired", "502", "proxy_configuration_error"},
 		{"GET", "https://shop.example/", "503", "upstream proxy refused, with status 407"},
 		{"GET", "http://denied.example/", "503", "upstream proxy refused, with status 401"},
+		{"GET", "http://filtered.example/", "503", "upstream proxy refused, with status 404"},
 		{"TRACE", "http://shop.example/", "502", "TRACE is not sent"},
 	} {
 		got := ask(true, c.method, c.target)
