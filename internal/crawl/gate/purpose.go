@@ -3,8 +3,10 @@ package gate
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/robots/robots/internal/crawl/fetch"
+	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/tdmrep"
 	"github.com/robots/robots/internal/read/weburl"
@@ -26,17 +28,21 @@ func readReservations(e *Entry, body []byte) {
 	}
 }
 
-// reservationProblem says why a tdmrep.json may reserve more than is known, or returns "".
-// A status means what it does for robots.txt.
-func (e *Entry) reservationProblem() string {
-	switch outcome := e.outcome(dialect.RFC9309); {
-	case e.Outage != nil && (outcome == dialect.Defer || outcome == dialect.Hidden):
-		return e.Outage.Problem
-	case e.reserved.fault == tdmrep.ErrTooLarge:
-		return e.reserved.fault.Error()
+// ReservationProblem says why a tdmrep.json may reserve more than is known, or returns "". fault is that of parsing it.
+//
+// A plain 401 or 403 is no problem: TDMRep says that a site which gives no access to the file does not
+// take part, and many hosts answer so for any file that is missing.
+func ReservationProblem(r *store.Record, fault error) string {
+	switch outcome := r.Outcome(dialect.RFC9309, time.Now()); {
+	case r.Outage != nil && (outcome == dialect.Defer || outcome == dialect.Hidden):
+		return r.Outage.Problem
+	case fault == tdmrep.ErrTooLarge:
+		return fault.Error()
 	}
 	return ""
 }
+
+func (e *Entry) reservationProblem() string { return ReservationProblem(&e.Record, e.reserved.fault) }
 
 // SiteUsage adds what the site's tdmrep.json says of using u to what its robots.txt does.
 // The error is that of ctx, or an ErrUnreachable Refusal.
