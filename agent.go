@@ -7,7 +7,8 @@ import "github.com/robots/robots/internal/engine/dialect"
 type Agent struct {
 	// Name is a name such as "ShopBot", a product such as "ShopBot/1.0", or a
 	// whole User-Agent header. From a header, the product after "compatible;"
-	// is taken, or else the first.
+	// is taken, or else the first. If that has several words and no group, as
+	// "FigTree python-requests/2.31" may not, its first word is tried next.
 	Name string
 	// Fallbacks are the names to try, in order, before the * group.
 	Fallbacks []string

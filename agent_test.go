@@ -31,11 +31,14 @@ func TestNames(t *testing.T) {
 		{"OwlBot", "OwlBot/2.0", "DDDDD"},
 		{"OwlBot", "OwlBot (+https://owl.example/)", "DDDDD"},
 		{"OwlBot", "OwlBot/2.0 libfetch/7", "DDDDD"},
+		{"OwlBot", "OwlBot libfetch/7", "DDDDD"},
+		{"libfetch", "OwlBot libfetch/7", "AAAAD"},
+		{"Barn", "Barn owl spider", "AAAAD"},
 		{"libfetch", "OwlBot/2.0 libfetch/7", "AAAAA"},
 		{"OwlBot", "Mozilla/5.0 (compatible; OwlBot/2.0; +https://owl.example/)", "DDDDD"},
 		{"OwlBot", "Mozilla/5.0 (X11; Compatible; OwlBot)", "DDDDD"},
 		{"Mozilla", "Mozilla/5.0 (compatible; OwlBot/2.0)", "AAAAA"},
-		{"Barn owl spider", "Barn owl spider/4.0(+https://owl.example/)", "DADDD"},
+		{"Barn owl spider", "Barn owl spider/4.0(+https://owl.example/)", "DDDDD"},
 	} {
 		file := parse("User-agent: " + c.value + "\nDisallow: /")
 		if got := verdicts(file, robots.Agent{Name: c.name}, "/nest"); got != c.want {

@@ -9,7 +9,6 @@
 package polite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +50,10 @@ func New(userAgent string, opts ...Option) (*Gate, error) {
 	for _, opt := range opts {
 		opt(&config)
 	}
-	config.Agent.Name = cmp.Or(config.Agent.Name, own.Name)
+	if config.Agent.Name == "" {
+		config.Agent.Name = own.Name
+		config.Agent.Fallbacks = append(dialect.HeaderFallbacks(userAgent), config.Agent.Fallbacks...)
+	}
 	if config.Agent.Name != own.Name {
 		own, nameless = gate.AgentOf(config.Agent.Name)
 		// Left whole, a header would be cut to its first product, which may be Mozilla.

@@ -16,10 +16,10 @@ func (c *Catalogue) Read(name string) (dialect.Agent, *Entry) {
 	if s.Entry == nil && strings.ContainsAny(name, "/(") {
 		s = c.Sender(name)
 	}
-	if s.Entry == nil {
-		return dialect.Agent{Name: s.Name}, nil
+	if s.Entry != nil {
+		return s.Entry.Agent(), s.Entry
 	}
-	return s.Entry.Agent(), s.Entry
+	return dialect.Agent{Name: s.Name, Fallbacks: dialect.HeaderFallbacks(name)}, nil
 }
 
 // Identify returns the entry that a User-Agent header claims to be, or nil. A

@@ -21,6 +21,9 @@ func Agent[Dialect ~uint8, Purpose ~string](a publicAgent[Dialect, Purpose]) dia
 		NamedOnly: a.NamedOnly,
 		Dialect:   dialect.Dialect(a.Dialect),
 	}
+	if own := dialect.HeaderFallbacks(a.Name); own != nil {
+		agent.Fallbacks = append(own, a.Fallbacks...)
+	}
 	if a.UsageTokens != nil {
 		agent.UsageTokens = map[dialect.Purpose]string{}
 		for purpose, name := range a.UsageTokens {

@@ -49,3 +49,14 @@ func firstProduct(s string) string {
 	}
 	return s
 }
+
+// HeaderFallbacks returns the other name that a header may mean. "Sogou web spider/4.0" is one name, but
+// "FigTree python-requests/2.31" is two products, and nothing in them tells which is which.
+func HeaderFallbacks(header string) []string {
+	product := Product(header)
+	first, _, hasMore := strings.Cut(product, " ")
+	if !hasMore || product == strings.TrimSpace(header) {
+		return nil
+	}
+	return []string{first}
+}
