@@ -1,7 +1,11 @@
 package proxy
 
 import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
 	"crypto/x509"
+	"encoding/pem"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -77,19 +81,37 @@ func TestAnUnusableAuthorityIsRefusedAndKept(t *testing.T) {
 	}
 }
 
-// The sample is as the first release wrote it, and must never be regenerated. Its key is public: trust it nowhere.
-func TestAStoredAuthorityStillSigns(t *testing.T) {
-	dir, trusted := t.TempDir(), x509.NewCertPool()
-	for _, name := range []string{"ca.pem", "ca-key.pem"} {
-		text, err := os.ReadFile(filepath.Join("testdata", "authority", name))
-		if err != nil {
+// storedAuthority lays out a folder as the first release did. The sample is that release's certificate, and must
+// never be regenerated. No key is kept with it, so it is signed again by a new one, with all its other fields.
+func storedAuthority(t *testing.T) (dir string, certificate []byte) {
+	must := func(err error) {
+		if t.Helper(); err != nil {
 			t.Fatal(err)
 		}
-		os.WriteFile(filepath.Join(dir, name), text, 0o600)
-		if name == "ca.pem" {
-			trusted.AppendCertsFromPEM(text)
-		}
 	}
+	text, err := os.ReadFile("testdata/authority/ca.pem")
+	must(err)
+	block, _ := pem.Decode(text)
+	sample, err := x509.ParseCertificate(block.Bytes)
+	must(err)
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	must(err)
+	sample.PublicKey, sample.ExtraExtensions = key.Public(), sample.Extensions
+	block.Bytes, err = x509.CreateCertificate(rand.Reader, sample, sample, key.Public(), key)
+	must(err)
+	secret, err := x509.MarshalPKCS8PrivateKey(key)
+	must(err)
+	dir, certificate = t.TempDir(), pem.EncodeToMemory(block)
+	both := append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}), certificate...)
+	must(os.WriteFile(filepath.Join(dir, "ca.pem"), certificate, 0o644))
+	must(os.WriteFile(filepath.Join(dir, "ca-key.pem"), both, 0o600))
+	return dir, certificate
+}
+
+func TestAStoredAuthorityStillSigns(t *testing.T) {
+	dir, certificate := storedAuthority(t)
+	trusted := x509.NewCertPool()
+	trusted.AppendCertsFromPEM(certificate)
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(time.Date(2028, 1, 1, 0, 0, 0, 0, time.UTC))) // within the sample's life
 		a, err := OpenAuthority(dir)
