@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/robots/robots/internal/engine/catalogue"
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -77,8 +76,7 @@ func (p *plan) warnings() []string {
 
 // isKnown reports whether the catalogue, the file or its own name says that a client is a crawler.
 func (p *plan) isKnown(m crawlers.Crawler) bool {
-	return m.Entry != nil || !p.typed[m.Key()] || m.Label == dialect.Everyone ||
-		p.names(m) || catalogue.SaysCrawler(m.Label)
+	return m.Entry != nil || !p.typed[m.Key()] || p.names(m) || catalogue.SaysCrawler(m.Label)
 }
 
 func (p *plan) notes() []string {
@@ -100,5 +98,9 @@ func (p *plan) notes() []string {
 	add(p.spared, "let through unless the file names them, since they come only when a person or the site's owner asks")
 	add(tokens, "left out, since no request is sent under these names")
 	add(borrowed, "left out, since a browser or an app may have such a name, or no crawler can")
+	if p.bindsUnnamed {
+		notes = append(notes, "a crawler that neither the catalogue nor the file names is let through, "+
+			"since it may bring visitors: to refuse one, choose it by name")
+	}
 	return notes
 }
