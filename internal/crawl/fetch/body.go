@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,48 +33,67 @@ var unsupported = []string{
 	"brotli", "bzip2", "x-bzip2", "xz", "lzma", "lz4", "snappy", "base64",
 }
 
-// Decode reads a payload that was stored as a download would have read it. Whoever stored it
-// may have asked for more codings, whose decoders a crawler should not have to link.
-func Decode(header http.Header, payload []byte, limit int, more Decoders) ([]byte, error) {
-	if header.Values("Content-Encoding") == nil {
-		return payload[:min(len(payload), limit)], nil
+func (more Decoders) find(coding string) func([]byte, int) ([]byte, error) {
+	if undo := more[coding]; undo != nil {
+		return undo
 	}
-	all := maps.Clone(decoders)
-	maps.Copy(all, more)
-	return all.read(&http.Response{Header: header, Body: io.NopCloser(bytes.NewReader(payload))}, limit)
+	return decoders[coding]
 }
 
-// readBody returns up to limit bytes of the file, with its content codings undone.
-func readBody(resp *http.Response, limit int) ([]byte, error) { return decoders.read(resp, limit) }
-
-func (d Decoders) read(resp *http.Response, limit int) ([]byte, error) {
-	var codings, unknown []string
-	named := strings.ToLower(strings.Join(resp.Header.Values("Content-Encoding"), ","))
+// codingsOf returns the codings that a header names, in order, and apart from them the words that are none.
+func codingsOf(header http.Header, more Decoders) (codings, unknown []string) {
+	named := strings.ToLower(strings.Join(header.Values("Content-Encoding"), ","))
 	for _, name := range strings.FieldsFunc(named, func(r rune) bool { return strings.ContainsRune(`,; "`+"\t", r) }) {
 		switch {
-		case d[name] != nil || slices.Contains(unsupported, name):
+		case more.find(name) != nil || slices.Contains(unsupported, name):
 			codings = append(codings, name)
 		case name != "identity":
 			unknown = append(unknown, name)
 		}
 	}
-	if len(codings) > maxCodings {
-		return nil, undecodable(named, fmt.Errorf("the limit is %d codings", maxCodings))
-	}
-	// Each layer has more room than the one inside it, as packing can enlarge.
-	body, err := readUpTo(resp.Body, limit*(len(codings)+1))
+	return codings, unknown
+}
+
+// room is how much to read of data inside so many codings. Packing can enlarge.
+func room(limit, codings int) int { return limit * (min(codings, maxCodings) + 1) }
+
+// readBody returns up to limit bytes of the file, with its content codings undone.
+func readBody(resp *http.Response, limit int) ([]byte, error) {
+	codings, _ := codingsOf(resp.Header, nil)
+	payload, err := readUpTo(resp.Body, room(limit, len(codings)))
 	if err != nil {
 		return nil, err
 	}
+	return Decode(resp.Header, payload, limit, nil)
+}
+
+// Decode reads a payload as a download would have read it. Whoever got it may have asked
+// for more codings, whose decoders a crawler should not have to link.
+func Decode(header http.Header, payload []byte, limit int, more Decoders) ([]byte, error) {
+	return decode(header, payload, limit, more, true)
+}
+
+// DecodeStart is Decode for a payload of which more is to come.
+func DecodeStart(header http.Header, payload []byte, limit int, more Decoders) ([]byte, error) {
+	return decode(header, payload, limit, more, false)
+}
+
+func decode(header http.Header, body []byte, limit int, more Decoders, whole bool) (_ []byte, err error) {
+	codings, unknown := codingsOf(header, more)
+	if len(codings) > maxCodings {
+		return nil, undecodable(strings.Join(codings, ","), fmt.Errorf("the limit is %d codings", maxCodings))
+	}
+	body = body[:min(len(body), room(limit, len(codings)))]
 	for i, name := range slices.Backward(codings) {
 		if len(body) == 0 {
 			break
 		}
-		if d[name] == nil {
+		undo := more.find(name)
+		if undo == nil {
 			return nil, undecodable(name, errNotAskedFor)
 		}
-		body, err = d[name](body, limit*(i+1))
-		if err != nil {
+		body, err = undo(body, room(limit, i))
+		if err != nil && (whole || !errors.Is(err, io.ErrUnexpectedEOF)) {
 			return nil, undecodable(name, fmt.Errorf("the data is damaged or not of that kind (%w)", err))
 		}
 	}
@@ -119,28 +137,12 @@ func inflate(packed []byte, limit int) ([]byte, error) {
 	return body, err
 }
 
-// DecodeStart is Decode for a payload of which more is to come.
-func DecodeStart(header http.Header, payload []byte, limit int, more Decoders) ([]byte, error) {
-	all := maps.Clone(decoders)
-	maps.Copy(all, more)
-	for name, decode := range all {
-		all[name] = func(packed []byte, limit int) ([]byte, error) {
-			body, err := decode(packed, limit)
-			if errors.Is(err, io.ErrUnexpectedEOF) {
-				return body, nil
-			}
-			return body, err
-		}
-	}
-	return Decode(header, payload, limit, all)
-}
-
 // Decodable returns an Accept-Encoding value without the codings that Decode could not undo.
 func Decodable(accepted string, more Decoders) string {
 	kept := slices.DeleteFunc(strings.Split(accepted, ","), func(item string) bool {
 		name, _, _ := strings.Cut(strings.ToLower(item), ";")
 		name = strings.TrimSpace(name)
-		return name != "identity" && decoders[name] == nil && more[name] == nil
+		return name != "identity" && more.find(name) == nil
 	})
 	return cmp.Or(strings.TrimSpace(strings.Join(kept, ",")), "identity")
 }
