@@ -114,12 +114,7 @@ type sighting struct {
 
 func (tx *Tx) add(origin string, answer Answer, times []int64) (news bool) {
 	old := tx.around(origin, times[0], times[len(times)-1])
-	var all []sighting
-	for _, o := range old {
-		for _, at := range o.times() {
-			all = append(all, sighting{at, o.Answer})
-		}
-	}
+	all := sightingsOf(old)
 	for _, at := range times {
 		i, taken := slices.BinarySearchFunc(all, at, func(s sighting, at int64) int { return cmp.Compare(s.at, at) })
 		switch {

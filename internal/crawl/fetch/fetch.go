@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/unseen"
@@ -148,5 +147,5 @@ func StatusProblem(status, redirects int) string {
 	case 3:
 		return fmt.Sprintf("its redirects lead nowhere after %d hops", redirects)
 	}
-	return strings.TrimSpace(fmt.Sprintf("status %d %s", status, http.StatusText(status)))
+	return unseen.StatusWords(status)
 }

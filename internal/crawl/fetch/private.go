@@ -23,7 +23,7 @@ type Private struct {
 
 // RoundTrip implements http.RoundTripper.
 func (t Private) RoundTrip(req *http.Request) (*http.Response, error) {
-	if !t.Origins[originOf(req)] || hasStrayed(req) {
+	if !t.Origins[guard.OriginOf(req)] || hasStrayed(req) {
 		return t.RoundTripper.RoundTrip(req)
 	}
 	// On a copy, or http.Client would carry the headers over to the next hop.
@@ -39,11 +39,6 @@ func (t Private) RoundTrip(req *http.Request) (*http.Response, error) {
 		resp.Request = req
 	}
 	return resp, err
-}
-
-func originOf(req *http.Request) weburl.Origin {
-	origin, _ := weburl.NewOrigin(req.URL.Scheme, req.URL.Host)
-	return origin
 }
 
 type strayedKey struct{}
@@ -63,7 +58,7 @@ func Redirected(ctx context.Context, from, to string) context.Context {
 func hasStrayed(req *http.Request) bool {
 	// http.Client keeps its chain in the request.
 	for hop := req.Response; hop != nil && hop.Request != nil; hop = hop.Request.Response {
-		if originOf(hop.Request) != originOf(req) {
+		if guard.OriginOf(hop.Request) != guard.OriginOf(req) {
 			return true
 		}
 	}

@@ -53,7 +53,13 @@ func FetchEvent(origin weburl.Origin, resp fetch.Response, took time.Duration) E
 
 // Update returns the record that follows last, given the response at a time.
 func Update(last store.Record, resp fetch.Response, now time.Time) store.Record {
-	record := update(last, resp, now)
+	var record store.Record
+	if resp.Failed() {
+		record = failure(last, resp, now)
+	} else {
+		record.Answer = newAnswer(last.Answer, resp)
+		record.Confirmed, record.Expires = now, now.Add(record.Lifetime)
+	}
 	record.Tried = now
 	if len(resp.Hops) > 0 {
 		record.Location = resp.Hops[len(resp.Hops)-1]
@@ -61,22 +67,12 @@ func Update(last store.Record, resp fetch.Response, now time.Time) store.Record 
 	return record
 }
 
-func update(last store.Record, resp fetch.Response, now time.Time) store.Record {
-	answer := last.Answer
+func newAnswer(last store.Answer, resp fetch.Response) store.Answer {
 	conditional := last.ETag != "" || last.LastModified != ""
-	switch {
-	case resp.Failed():
-		return failure(last, resp, now)
-	case resp.Status == http.StatusNotModified && conditional:
-		answer.Lifetime = lifetime(resp.Header, last.Lifetime)
-	default:
-		answer = newAnswer(resp)
+	if resp.Status == http.StatusNotModified && conditional {
+		last.Lifetime = lifetime(resp.Header, last.Lifetime)
+		return last
 	}
-	answer.Confirmed = now
-	return store.Record{Answer: answer, Expires: now.Add(answer.Lifetime)}
-}
-
-func newAnswer(resp fetch.Response) store.Answer {
 	answer := store.Answer{
 		Status: resp.Status, Redirects: len(resp.Hops),
 		Body: resp.Body, Digest: store.DigestOf(sha256.Sum256(resp.Body)),

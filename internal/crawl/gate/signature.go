@@ -1,12 +1,14 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/fetch"
+	"github.com/robots/robots/internal/crawl/guard"
 	"github.com/robots/robots/internal/read/weburl"
 )
 
@@ -33,23 +35,19 @@ func (g *Gate) withSignature(ctx context.Context, req *http.Request, origin webu
 		stale.Expires = time.Time{}
 		g.entries.Set(origin, &stale)
 	}
-	signature := &fetch.Private{Header: header, Origins: map[weburl.Origin]bool{dialled(req): true}}
+	signature := &fetch.Private{Header: header, Origins: map[weburl.Origin]bool{guard.OriginOf(req): true}}
 	return context.WithValue(ctx, signatureKey{origin}, signature)
 }
 
 // isSignedForAnother reports whether http.Client has carried the signature over a redirect from another origin.
 func isSignedForAnother(req *http.Request) bool {
+	origin, signature := guard.OriginOf(req), req.Header.Get("Signature")
 	for hop := req.Response; hop != nil && hop.Request != nil; hop = hop.Request.Response {
-		if dialled(hop.Request) != dialled(req) && hop.Request.Header.Get("Signature") == req.Header.Get("Signature") {
+		if guard.OriginOf(hop.Request) != origin && hop.Request.Header.Get("Signature") == signature {
 			return true
 		}
 	}
 	return false
-}
-
-func dialled(req *http.Request) weburl.Origin {
-	origin, _ := weburl.NewOrigin(req.URL.Scheme, req.URL.Host)
-	return origin
 }
 
 func signatureOf(ctx context.Context, origin weburl.Origin) *fetch.Private {
@@ -62,10 +60,7 @@ func (g *Gate) fetcher(ctx context.Context, origin weburl.Origin) fetch.Client {
 	client := g.config.Fetch
 	if signature := signatureOf(ctx, origin); signature != nil {
 		signing := *signature
-		signing.RoundTripper = client.Transport
-		if client.Transport == nil {
-			signing.RoundTripper = http.DefaultTransport
-		}
+		signing.RoundTripper = cmp.Or(client.Transport, http.DefaultTransport)
 		client.Transport = signing
 	}
 	return client

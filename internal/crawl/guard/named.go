@@ -33,12 +33,13 @@ func Namers(ctx context.Context) []weburl.Origin {
 func NamersOf(req *http.Request) []weburl.Origin {
 	namers := slices.Clip(Namers(req.Context()))
 	for hop := req.Response; hop != nil && hop.Request != nil; hop = hop.Request.Response {
-		namers = append(namers, originOf(hop.Request))
+		namers = append(namers, OriginOf(hop.Request))
 	}
 	return namers
 }
 
-func originOf(req *http.Request) weburl.Origin {
+// OriginOf returns the origin that a request is sent to, or the zero Origin.
+func OriginOf(req *http.Request) weburl.Origin {
 	origin, _ := weburl.NewOrigin(req.URL.Scheme, req.URL.Host)
 	return origin
 }

@@ -89,7 +89,7 @@ func (t *Transport) refusePrivate(_, address string, _ syscall.RawConn) error {
 
 // RoundTrip implements http.RoundTripper.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	origin := originOf(req)
+	origin := OriginOf(req)
 	trusted := t.sites != nil && t.sites.vouch(NamersOf(req), origin)
 	if t.usesProxy(req) {
 		private := t.proxied.isPrivate(req.Context(), origin.Hostname())

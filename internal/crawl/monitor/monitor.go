@@ -88,18 +88,14 @@ func (m *Monitor) Request(route string, status int, took time.Duration) {
 func (m *Monitor) Observe(e gate.Event) {
 	switch e.Kind {
 	case gate.Fetched:
-		m.fetch(e.Status)
+		class := strconv.Itoa(e.Status/100) + "xx"
+		if e.Status == 0 {
+			class = "none"
+		}
+		m.fetches.WithLabelValues(class).Inc()
 	case gate.ArchiveLost, gate.ArchiveFound:
 		m.archiveLost.Store(e.Kind == gate.ArchiveLost)
 	}
-}
-
-func (m *Monitor) fetch(status int) {
-	class := strconv.Itoa(status/100) + "xx"
-	if status == 0 {
-		class = "none"
-	}
-	m.fetches.WithLabelValues(class).Inc()
 }
 
 // Judged counts verdicts.

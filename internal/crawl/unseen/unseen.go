@@ -52,8 +52,6 @@ func Of(status int, problem string) *Answer {
 		return &Answer{Unreadable, status, problem}
 	case strings.HasPrefix(problem, localWords):
 		return &Answer{Local, status, problem}
-	}
-	switch {
 	case status == http.StatusProxyAuthRequired:
 		return &Answer{Local, status, proxyProblem}
 	case status == http.StatusNotFound, status == http.StatusGone: // there is no file
@@ -61,7 +59,7 @@ func Of(status int, problem string) *Answer {
 	case status == http.StatusTooManyRequests: // an outage, to every crawler
 		return nil
 	case status/100 == 4:
-		return &Answer{Refusal, status, statusWords(status)}
+		return &Answer{Refusal, status, StatusWords(status)}
 	}
 	return nil
 }
@@ -103,12 +101,13 @@ func Problem(status int, header http.Header, body []byte, err error) string {
 	case status == http.StatusProxyAuthRequired:
 		return proxyProblem
 	case isChallenge(status, header, body):
-		return challengeWords + ", with " + statusWords(status)
+		return challengeWords + ", with " + StatusWords(status)
 	}
 	return ""
 }
 
-func statusWords(status int) string {
+// StatusWords gives a status with its name, as in "status 403 Forbidden".
+func StatusWords(status int) string {
 	return strings.TrimSpace("status " + strconv.Itoa(status) + " " + http.StatusText(status))
 }
 

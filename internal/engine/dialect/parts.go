@@ -29,6 +29,5 @@ func (d Decision) beats(other Decision) bool {
 	if other.Reason != ByRule {
 		return other.Reason != Exempt
 	}
-	a, b := d.Rule.Strength(), other.Rule.Strength()
-	return a > b || a == b && d.Rule.Line < other.Rule.Line
+	return d.Rule.Beats(&other.Rule)
 }

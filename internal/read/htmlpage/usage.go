@@ -47,19 +47,20 @@ func (p *Page) Usage(a dialect.Agent, purpose dialect.Purpose, at time.Time) dia
 	if purpose != dialect.Search && at.Before(noArchiveEnds) && slices.ContainsFunc(addressees(a), letsNoCacheWin) {
 		refusing = append(refusing, NoArchive)
 	}
+	refuse := func(d Directive) { usage = usage.And(dialect.Usage{Stance: dialect.Refused, Source: d.Cite()}) }
 	for _, name := range refusing {
 		if d, ok := ruling.Get(name); ok {
-			usage = usage.And(dialect.Usage{Stance: dialect.Refused, Source: d.Cite()})
+			refuse(d)
 		}
 	}
 	own := operatorsRefusals(a, purpose)
 	for _, d := range ruling.InForce {
 		if slices.Contains(own, d.String()) {
-			usage = usage.And(dialect.Usage{Stance: dialect.Refused, Source: d.Cite()})
+			refuse(d)
 		}
 	}
 	if d, unindexed := ruling.Unindexed(at); unindexed && purpose == dialect.Search {
-		usage = usage.And(dialect.Usage{Stance: dialect.Refused, Source: d.Cite()})
+		refuse(d)
 	}
 	if purpose == dialect.Training {
 		usage = usage.And(p.reservation())
