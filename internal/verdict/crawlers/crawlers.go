@@ -97,6 +97,15 @@ func appendWhere(found []Crawler, test func(*catalogue.Entry) bool) []Crawler {
 	return found
 }
 
+// ClassNames returns All and the classes of the catalogue.
+func ClassNames() []string {
+	names := []string{All}
+	for _, class := range catalogue.Classes {
+		names = append(names, string(class))
+	}
+	return names
+}
+
 // IsClass reports whether a user's word stands for a class.
 func IsClass(name string) bool {
 	return IsAll(name) || slices.Contains(catalogue.Classes, catalogue.Class(syntax.Fold(strings.TrimSpace(name))))

@@ -1,10 +1,10 @@
 package crawlers
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
@@ -77,56 +77,44 @@ func isForAI(e *catalogue.Entry) bool {
 	return e.Class.Purpose() == dialect.Training || e.Class.Purpose() == dialect.Input
 }
 
-// Skeleton returns the letters and digits of a key or a name, in lower case.
-func Skeleton(s string) string {
-	return strings.Map(func(r rune) rune {
-		if 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' {
-			return r | 0x20
-		}
-		return -1
-	}, s)
-}
-
-type spelling struct {
-	*catalogue.Entry
-	skeleton string
-}
-
-var spellings = sync.OnceValue(func() (all []spelling) {
-	for _, e := range catalogue.InUse().All() {
-		all = append(all, spelling{e, Skeleton(e.Name)})
-	}
-	return all
-})
-
-// Respelt returns the crawler whose name this is a slip for, or nil.
-func Respelt(name string) (near *catalogue.Entry) {
-	if catalogue.InUse().Lookup(dialect.RFC9309.Token(name)) != nil {
+// Several returns an error for a list of names, which would be taken for one unknown crawler.
+func Several(name string) error {
+	if !strings.ContainsAny(name, " ,;") || catalogue.InUse().Lookup(strings.TrimSpace(name)) != nil {
 		return nil
 	}
-	written := Skeleton(name)
-	for _, c := range spellings() {
-		switch {
-		case slices.ContainsFunc(c.Namesakes, func(other string) bool { return syntax.EqualFold(other, name) }):
-			return nil
-		case written == c.skeleton:
-			return c.Entry
-		case near == nil && isSlipFor(written, c.skeleton):
-			near = c.Entry
+	names := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+	known := 0
+	for _, one := range names {
+		if IsClass(one) || catalogue.InUse().Lookup(one) != nil {
+			known++
 		}
 	}
-	return near
+	// A header may hold commas too, but not without a version or a comment.
+	listed := known > 0 && strings.Contains(name, ",") && !strings.ContainsAny(name, "/(")
+	if len(names) > 1 && (known == len(names) || listed) {
+		return errors.New("it looks like several crawlers: give each on its own")
+	}
+	return nil
 }
 
-// isSlipFor is wary of short names, where one letter makes another crawler:
-// Pingbot is not bingbot, nor Yetibot Yeti.
-func isSlipFor(written, name string) bool {
-	const shortest, middling, long = 5, 7, 9
-	if len(name) < shortest || written == "" || written[0] != name[0] || !WithinEdits(written, name, 1) {
-		return false
+// MistypedClass returns an error if name seems meant for a class, but would be
+// taken for the name of an unknown crawler.
+func MistypedClass(name string) error {
+	name = strings.TrimSpace(name)
+	classes, folded := ClassNames(), syntax.Fold(name)
+	if slices.Contains(classes, folded) || strings.Contains(name, "/") || Named(name).Entry != nil {
+		return nil
 	}
-	swapped := slices.Equal(slices.Sorted(slices.Values([]byte(written))), slices.Sorted(slices.Values([]byte(name))))
-	doubled := slices.Equal(slices.Compact([]byte(written)), slices.Compact([]byte(name))) && len(written) > len(name)
-	dropped := len(name) >= middling && len(written) < len(name)
-	return len(name) >= long || swapped || doubled || dropped
+	for edits := 1; edits <= 2; edits++ {
+		for _, class := range classes {
+			// One letter away from a short word, a capital suggests a real name.
+			if short := len(class) <= 4; WithinEdits(folded, class, edits) && (!short || edits == 1 && name == folded) {
+				return fmt.Errorf("no such class: did you mean %s?", class)
+			}
+		}
+	}
+	if folded == "ai" || strings.HasPrefix(name, "ai-") {
+		return fmt.Errorf("no such class: want one of %s", strings.Join(classes, ", "))
+	}
+	return nil
 }

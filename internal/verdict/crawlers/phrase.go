@@ -3,7 +3,6 @@ package crawlers
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/robots/robots/internal/engine/catalogue"
@@ -13,26 +12,20 @@ import (
 
 // ByProminence returns labels with the best known first, and then Unnamed.
 func ByProminence(labels []string) []string {
-	const unranked = math.MaxInt
-	var first, rest []string
-	rank := func(label string) int {
-		if e := catalogue.InUse().Lookup(label); e != nil && e.Rank > 0 {
-			return e.Rank
-		}
-		if label == dialect.Everyone {
-			return unranked - 1
-		}
-		return unranked
-	}
+	var ranked, unnamed, rest []string
+	rank := func(label string) int { return catalogue.InUse().Lookup(label).Rank }
 	for _, label := range labels {
-		if rank(label) == unranked {
+		switch e := catalogue.InUse().Lookup(label); {
+		case e != nil && e.Rank > 0:
+			ranked = append(ranked, label)
+		case label == dialect.Everyone:
+			unnamed = append(unnamed, label)
+		default:
 			rest = append(rest, label)
-		} else {
-			first = append(first, label)
 		}
 	}
-	slices.SortStableFunc(first, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	return append(first, rest...)
+	slices.SortStableFunc(ranked, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return slices.Concat(ranked, unnamed, rest)
 }
 
 // Phrase names crawlers in a few words, as in "Googlebot and 11 others".
