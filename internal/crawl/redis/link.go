@@ -23,17 +23,18 @@ var errAway = errors.New("redis is away")
 // A link runs scripts while Redis answers, and fails at once while it does not.
 // Callers drive its probes, so it needs no timer.
 type link struct {
-	client   redis.UniversalClient
-	timeout  time.Duration
-	log      *slog.Logger
-	turns    chan struct{}
-	watchers watchers
+	client  redis.UniversalClient
+	timeout time.Duration
+	log     *slog.Logger
+	turns   chan struct{}
 
 	mu           sync.Mutex
 	away, closed bool
 	cause        error // of the outage, if there is one
 	checked      time.Time
 	probing      chan struct{} // closed when the probe in flight ends
+	watchers     []func(error)
+	told         chan struct{} // closed when the latest call of a watcher has returned
 }
 
 func newLink(client redis.UniversalClient, timeout time.Duration, log *slog.Logger) *link {
@@ -122,7 +123,9 @@ func (l *link) note(err error) {
 	l.away, l.checked = l.closed || err != nil, time.Now()
 	if changed {
 		l.cause = err
-		l.watchers.post(err)
+		for _, watcher := range l.watchers {
+			l.tell(watcher, err)
+		}
 	}
 	l.mu.Unlock()
 	switch {
@@ -135,9 +138,25 @@ func (l *link) note(err error) {
 
 func (l *link) watch(watcher func(error)) {
 	l.mu.Lock()
-	l.watchers.add(watcher, l.cause)
-	l.mu.Unlock()
-	l.watchers.deliver()
+	defer l.mu.Unlock()
+	l.watchers = append(l.watchers, watcher)
+	if l.cause != nil {
+		l.tell(watcher, l.cause)
+	}
+}
+
+// tell calls a watcher once all earlier calls have returned. It does so from another goroutine, since
+// this one holds the lock and perhaps a turn or the probe, which a watcher that uses the store would wait for.
+func (l *link) tell(watcher func(error), err error) {
+	earlier, told := l.told, make(chan struct{})
+	l.told = told
+	go func() {
+		defer close(told)
+		if earlier != nil {
+			<-earlier
+		}
+		watcher(err)
+	}()
 }
 
 func (l *link) close() error {

@@ -56,7 +56,8 @@ func TestAwayAtTheStartIsNews(t *testing.T) {
 
 func TestASlowStartIsNoOutage(t *testing.T) {
 	t.Parallel()
-	if news := watch(open(t, silent(t)+"?read_timeout=1h")); len(news) > 0 {
+	s := open(t, silent(t)+"?read_timeout=1h")
+	if news := watch(s); s.link.told != nil {
 		t.Errorf("told %v", <-news)
 	}
 }
