@@ -52,15 +52,12 @@ func (d *daemon) warnOfIgnored(variables ...string) {
 			ignored = append(ignored, name)
 		}
 	}
-	message := "proxy variables are set but ignored: to reach sites through a proxy, give --upstream-proxy"
-	if d.upstream != nil {
-		message = "proxy variables are set but ignored: every site is reached through --upstream-proxy"
-		if fromEitherCase("NO_PROXY") != "" {
-			ignored = append(ignored, "NO_PROXY")
-		}
+	if d.upstream != nil && fromEitherCase("NO_PROXY") != "" {
+		ignored = append(ignored, "NO_PROXY")
 	}
 	if ignored != nil {
-		d.log.Warn(message, "ignored", strings.Join(ignored, " "))
+		d.log.Warn("proxy variables are set but ignored: a proxy is used only if --upstream-proxy names it",
+			"ignored", strings.Join(ignored, " "))
 	}
 }
 
