@@ -36,9 +36,10 @@ func (c *Compiler) Policy(m Crawler, b *prove.Budget) *dialect.Policy {
 
 // PaidPolicy is Policy, paid for from b.
 func (f *File) PaidPolicy(m Crawler, b *prove.Budget) *dialect.Policy {
+	const costSkipLine = 2
 	policy := f.Policy(m)
 	b.SpendOnPolicy(policy)
-	b.Spend(2 * f.LinesRead(m))
+	b.Spend(costSkipLine * f.LinesRead(m))
 	return policy
 }
 

@@ -125,7 +125,8 @@ func Overlapping(d dialect.Dialect, old, new *File, known []Crawler, budget *pro
 	if !d.Traits().PartialNames || before.SameNames(after) {
 		return nil, true
 	}
-	cost := 150 * (1 + len(before.AgentLines) + len(after.AgentLines))
+	const costTryAgentLine = 150
+	cost := costTryAgentLine * (1 + len(before.AgentLines) + len(after.AgentLines))
 	seen := map[string]bool{}
 	isNew := func(m Crawler) bool {
 		key := old.Key(m.In(d)) + new.Key(m.In(d))
