@@ -127,6 +127,9 @@ func (x *Index) Close() {
 	x.file.Close()
 }
 
+// IsExact is part of Source.
+func (x *Index) IsExact() bool { return x.Question.Exact }
+
 func (x *Index) damaged() error { return &UnusableError{x.path, "it is cut short or damaged"} }
 
 // unchanged notices a copy over the open file. Building an index again makes a new file, and leaves this one be.

@@ -162,3 +162,5 @@ func TestAPartialIndexOutgrowsMemory(t *testing.T) {
 		}
 	}
 }
+
+func (filled) IsExact() bool { return false }

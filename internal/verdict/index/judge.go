@@ -21,6 +21,8 @@ type Source interface {
 	Store
 	// Find sets the standing of each query. Only a Judge may call it.
 	Find([]Query) error
+	// IsExact reports whether each origin is judged alone, and never by a twin.
+	IsExact() bool
 }
 
 // A Query is a URL to be judged.
@@ -96,6 +98,9 @@ func (j *Judge) Judge(source Source, queries []Query) error {
 			if err := j.judge(&queries[i]); err != nil {
 				return err
 			}
+			if err := j.judgeWithoutDot(source, &queries[i]); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
@@ -161,6 +166,29 @@ func (j *Judge) judge(q *Query) error {
 	q.Refusals = slices.Clip(j.refusals[before:])
 	return nil
 }
+
+// judgeWithoutDot takes a.example for a twin of a.example., which is the same name. Many servers have no file under
+// the name with the dot, so the twin's refusals hold whatever that one answered.
+func (j *Judge) judgeWithoutDot(source Source, q *Query) error {
+	host := strings.Replace(strings.TrimSuffix(q.URL.Origin.Host, "."), ".:", ":", 1)
+	if host == q.URL.Origin.Host || source.IsExact() || q.isRefused() {
+		return nil
+	}
+	round := []Query{{URL: q.URL, At: q.At}}
+	twin := &round[0]
+	twin.URL.Origin.Host = host
+	if err := source.Find(round); err != nil || twin.Bases[0] == None {
+		return err
+	}
+	err := j.judge(twin)
+	if q.Bases[0] == None || twin.isRefused() {
+		twin.Bases[twin.decider] = Twin
+		*q = *twin
+	}
+	return err
+}
+
+func (q *Query) isRefused() bool { return q.Bases[0] != None && len(q.Refusals) > 0 }
 
 func (j *Judge) addRefusals(answer *Answer, sent string) error {
 	tests, err := j.testsOf(answer)

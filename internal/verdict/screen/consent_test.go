@@ -256,3 +256,35 @@ func TestNoRealFileWithRulesIsTakenForNone(t *testing.T) {
 	}
 	t.Log(kinds)
 }
+
+func TestAHostWithAFinalDotIsJudgedByItsSite(t *testing.T) {
+	a := newArchive(t, func(tx *archive.Tx) {
+		for _, origin := range []string{"https://ban.example", "https://ban.example:8443", "https://dot.example."} {
+			tx.Add(origin, epoch, served(tx, []byte(banFile)))
+		}
+		tx.Add("https://dot.example", epoch, served(tx, []byte(openFile)))
+		tx.Add("https://open.example", epoch, served(tx, []byte(openFile)))
+		tx.Add("http://ban.example.", epoch, archive.Answer{Status: 404})
+	})
+	q := asking("GPTBot")
+	for _, s := range []subject{onDemand(t, a, q, false), onDemand(t, a, q, true), indexed(t, a, q)} {
+		for url, want := range map[string]string{
+			"https://ban.example./a":      "rule twin https://ban.example",
+			"http://www.ban.example./a":   "rule twin https://ban.example",
+			"http://ban.example./a":       "rule twin https://ban.example",
+			"https://ban.example.:8443/a": "rule twin https://ban.example:8443",
+			"https://dot.example./a":      "rule own https://dot.example.",
+			"https://open.example./a":     " twin https://open.example",
+			"https://new.example./a":      "not-archived none ",
+		} {
+			reason, by := judge(t, s, url, epoch)
+			if got := fmt.Sprintf("%s %s %s", reason, by.Basis, by.OriginText()); got != want {
+				t.Errorf("%s: got %q, want %q", url, got, want)
+			}
+		}
+	}
+	q.Exact = true
+	if reason, _ := judge(t, onDemand(t, a, q, false), "https://ban.example./a", epoch); reason != dialect.NotArchived {
+		t.Errorf("judged alone, it is %q", reason)
+	}
+}

@@ -43,6 +43,9 @@ func New(a *archive.Archive, q Question, ownTimes bool) *Screen {
 	return s
 }
 
+// IsExact is part of index.Source.
+func (s *Screen) IsExact() bool { return s.compiler.Exact }
+
 // A sitePast is the histories that bear on an origin.
 type sitePast []History
 
