@@ -18,7 +18,7 @@ const (
 	magic     = "\x89robots index\r\n\x00"
 	blockSize = 1 << 10
 	// layout changes with any change to the records or to what is compiled into them.
-	layout = 2
+	layout = 3
 )
 
 type trailer struct {

@@ -96,8 +96,9 @@ func (q Question) cohortsOf(doc *syntax.Document) []index.Cohort {
 	return cohorts
 }
 
-// generalVoices are those of the * group, on the purposes that a crawler's own policy does not speak of.
-// A site that gives a crawler a Crawl-delay has not thereby taken back what it refuses to everyone.
+// generalVoices are those of the * group, or else of the lines above all groups, on the purposes that a crawler's own
+// policy does not speak of. No crawler is bound by them. But a site that gives one a Crawl-delay, or puts its signal
+// at the top of the file, has refused all the same.
 func (q Question) generalVoices(doc *syntax.Document, own *dialect.Policy) (voices []dialect.Voice) {
 	statesUse := func(l syntax.Line) bool { return l.Field == syntax.ContentSignal || l.Field == syntax.ContentUsage }
 	if q.Exact || len(q.Purposes) == 0 || !slices.ContainsFunc(doc.Lines, statesUse) {
@@ -107,11 +108,26 @@ func (q Question) generalVoices(doc *syntax.Document, own *dialect.Policy) (voic
 	general := everyone.Terms()
 	general.Tokens = nil
 	for _, purpose := range q.Purposes {
-		if !speaksOf(own.Terms(), purpose) {
+		switch {
+		case speaksOf(own.Terms(), purpose):
+		case speaksOf(general, purpose):
 			voices = append(voices, general.Voices(purpose)...)
+		default:
+			voices = append(voices, termsAboveGroups(doc, own.Dialect).Voices(purpose)...)
 		}
 	}
 	return voices
+}
+
+// termsAboveGroups reads the lines above the first User-agent line as if they were a group.
+func termsAboveGroups(doc *syntax.Document, d dialect.Dialect) dialect.Terms {
+	view := d.Read(doc)
+	above := dialect.Range{First: 1, Last: int32(len(view.Lines))}
+	if len(view.AgentLines) > 0 {
+		above.Last = view.AgentLines[0].Line - 1
+	}
+	extras := view.Extras(dialect.Choice{AgentLines: []dialect.AgentLine{{Run: above}}})
+	return dialect.Terms{Dialect: d, Runs: []*dialect.Extras{&extras}}
 }
 
 func speaksOf(terms dialect.Terms, purpose dialect.Purpose) bool {

@@ -288,3 +288,26 @@ func TestAHostWithAFinalDotIsJudgedByItsSite(t *testing.T) {
 		t.Errorf("judged alone, it is %q", reason)
 	}
 }
+
+func TestARefusalAboveAllGroupsHoldsUnlessAGroupSpeaks(t *testing.T) {
+	const signal = "Content-Signal: ai-train=no\n"
+	for file, want := range map[string]dialect.Reason{
+		signal:                             index.ByUsage,
+		signal + "User-agent: *\nAllow: /": index.ByUsage,
+		signal + "User-agent: CCBot\nContent-Signal: search=yes":   index.ByUsage,
+		"Content-Usage: /a train-ai=n\n\nUser-agent: *\nAllow: /":  index.ByUsage,
+		"Content-Usage: /b train-ai=n\n\nUser-agent: *\nAllow: /":  "",
+		signal + "User-agent: CCBot\nContent-Signal: ai-train=yes": "",
+		"User-agent: GPTBot\n" + signal:                            "",
+	} {
+		a := newArchive(t, func(tx *archive.Tx) { tx.Add(spelling(0, 0), epoch, served(tx, []byte(file))) })
+		q := asking("CCBot")
+		q.Purposes = training
+		reason, _ := judge(t, indexed(t, a, q), spelling(0, 0)+"/a", epoch)
+		q.Exact = true
+		exactly, _ := judge(t, onDemand(t, a, q, false), spelling(0, 0)+"/a", epoch)
+		if reason != want || exactly != "" {
+			t.Errorf("%q: got %q, and exactly %q", file, reason, exactly)
+		}
+	}
+}
