@@ -10,13 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/robots/robots/internal/output/draft"
 	"github.com/robots/robots/internal/output/field"
 	"github.com/robots/robots/internal/output/words"
 )
@@ -27,7 +25,8 @@ type folderJob struct {
 	*listing
 	bench   *bench
 	witness *witness
-	marks   marks
+	// marks is the folder of those.
+	marks string
 	// out has the outputs that are of all the shards together.
 	out *openOutputs
 	// state is a digest of all that an output depends on, apart from its input.
@@ -46,26 +45,23 @@ func (r Request) filterFolder(ctx context.Context, b *bench, w *witness) (Result
 	}
 	f := &folderJob{
 		Request: r.withLockedCallbacks(), listing: found, bench: b, witness: w,
-		marks: marks(filepath.Join(r.Outputs.Folder, marksFolder)),
+		marks: filepath.Join(r.Outputs.Folder, marksFolder),
 		out:   &openOutputs{Outputs: r.Outputs, digested: r.wantsManifest()},
 	}
-	if err := f.findState(ctx); err != nil {
+	if err := w.readContent(ctx); err != nil {
 		return Result{}, err
 	}
-	isNew, wasThere := !hasMarks(r.Outputs.Folder), exists(r.Outputs.Folder)
-	question, err := f.marks.claim(r.question(), f.shards)
-	if err != nil {
+	f.state = keyOf(r.Invocation.Version, w.content, catalogueState())
+	if err := cmp.Or(f.checkQuestion(), f.checkFiles()); err != nil {
 		return Result{}, err
 	}
+	isNew := !exists(r.Outputs.Folder)
 	result, err := f.run(ctx)
-	if err == nil {
-		err = f.tidy(question)
-	} else if isNew && !f.judged.Load() {
-		// No shard was written, so the folder stays free for the question that was meant.
-		os.RemoveAll(string(f.marks))
-		if !wasThere {
-			os.Remove(r.Outputs.Folder)
-		}
+	if err == nil || ctx.Err() == nil && !f.judged.Load() {
+		f.tidy()
+	}
+	if err != nil && isNew {
+		f.removeIfUnused()
 	}
 	return result, err
 }
@@ -84,28 +80,9 @@ func locked[T any](lock *sync.Mutex, call func(T)) func(T) {
 	}
 }
 
-// findState knows the archive by its content, unless reading that would cost more than the shards do.
-func (f *folderJob) findState(ctx context.Context) error {
-	affordable := int64(64 << 20)
-	for _, s := range f.shards {
-		if info, err := os.Stat(s.from); err == nil {
-			affordable += info.Size()
-		}
-	}
-	var stored any = f.witness.stamp
-	if f.witness.stamp.Size <= affordable {
-		if err := f.witness.readContent(ctx); err != nil {
-			return err
-		}
-		stored = f.witness.content
-	}
-	f.state = digestOf(f.Invocation.Version, stored, catalogueState())
-	return nil
-}
-
 func (f *folderJob) run(ctx context.Context) (Result, error) {
 	defer f.out.discard()
-	if err := f.out.open(); err != nil {
+	if err := cmp.Or(os.MkdirAll(f.marks, 0o777), f.out.open()); err != nil {
 		return Result{}, err
 	}
 	f.filterEach(ctx, f.Request, nil)
@@ -154,27 +131,25 @@ func (f *folderJob) filterShard(ctx context.Context, r Request, s *shard) (err e
 	if s.input, err = describeFile(ctx, s.from); err != nil {
 		return err
 	}
-	s.notes = f.marks.path("", f.state, s.name, s.input.SHA256, f.bench.labels, f.Fields.Weight)
+	s.notes = filepath.Join(s.marks, keyOf(f.state, f.question(), s.name, s.input.SHA256, f.Fields.Weight))
 	s.output, err = describeFile(ctx, s.to)
-	s.skipped = err == nil && exists(f.markOf(s))
-	if s.skipped {
-		f.judged.Store(true)
-	}
-	if s.skipped && f.hasNotes(s) {
-		return nil
+	own := f.markOf(s)
+	for _, m := range marksIn(s.marks) {
+		if errors.Is(err, fs.ErrNotExist) {
+			os.Remove(m.pathIn(s.marks)) // whoever removed the output has freed its name
+		}
+		m.source = own.source
+		s.skipped = s.skipped || m == own
 	}
 	r.Outputs.Kept, r.Outputs.Rejected = s.to, f.rejectionsOf(s)
 	if s.skipped {
+		f.judged.Store(true)
+		if f.hasNotes(s) {
+			return f.claim(s)
+		}
 		r.Outputs.Kept = os.DevNull // it is only counted
 	}
-	if err := f.write(ctx, r, s); err != nil || s.skipped {
-		return err
-	}
-	return os.WriteFile(f.markOf(s), nil, 0o666)
-}
-
-func (f *folderJob) markOf(s *shard) string {
-	return f.marks.path(doneSuffix, f.state, s.name, s.input.SHA256, s.output.SHA256)
+	return f.write(ctx, r, s)
 }
 
 // rejectionsOf names the shard's part of the rejections, which is compressed as the whole is.
@@ -202,7 +177,7 @@ func (f *folderJob) hasNotes(s *shard) bool {
 // write makes the shard's output and its notes.
 func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) {
 	r.Outputs = Outputs{Kept: r.Outputs.Kept, Rejected: r.Outputs.Rejected, Stdout: r.Outputs.Stdout}
-	if err := os.MkdirAll(filepath.Dir(s.to), 0o777); err != nil {
+	if err := cmp.Or(os.MkdirAll(s.marks, 0o777), os.MkdirAll(filepath.Dir(s.to), 0o777)); err != nil {
 		return err
 	}
 	out := &openOutputs{Outputs: r.Outputs, digested: true}
@@ -234,17 +209,24 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 	if !s.skipped {
 		s.output = out.files()[0]
 	}
+	if err := f.claim(s); err != nil {
+		return err
+	}
 	return out.finishFiles()
 }
 
 // sum adds up the shards in their order, so that the result does not depend on which was done first, or when.
 func (f *folderJob) sum() (Result, error) {
 	whole := f.newJob(f.bench, f.out)
-	shards := &Shards{Failed: []Failure{}, Strangers: f.strangers(), PassedOver: f.passedOver}
+	shards := &Shards{Failed: []Failure{}, PassedOver: f.passedOver}
 	for _, s := range f.shards {
 		if s.err != nil && s.err != errHeldBack {
-			f.Fault(field.Errorf("%s was not filtered: %w", s.from, withoutName(s.err, s.name)))
-			shards.Failed = append(shards.Failed, Failure{s.from, withoutName(s.err, s.name).Error()})
+			cause := withoutName(s.err, s.name)
+			if exists(s.to) {
+				cause = field.Errorf("%w (%s is from an earlier run, and may hold what a site refuses)", cause, s.to)
+			}
+			f.Fault(field.Errorf("%s was not filtered: %w", s.from, cause))
+			shards.Failed = append(shards.Failed, Failure{s.from, cause.Error()})
 			continue
 		}
 		if err := f.addShard(whole.totals, s); err != nil {
@@ -286,37 +268,6 @@ func (f *folderJob) addShard(whole *totals, s *shard) error {
 	return err
 }
 
-// strangers lists what a reader of the out-dir would take for shards, though this run does not vouch for it.
-// On its way it removes the drafts of a killed run, and the folders of shards that were not written.
-func (f *folderJob) strangers() []string {
-	written := map[string]bool{}
-	for _, s := range f.shards {
-		written[s.to] = s.err == nil
-		for folder := filepath.Dir(s.to); s.err != nil && folder != filepath.Clean(f.Outputs.Folder); {
-			if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) != nil {
-				break
-			}
-			folder = filepath.Dir(folder)
-		}
-	}
-	draft.Sweep(string(f.marks))
-	found := []string{}
-	fs.WalkDir(os.DirFS(f.Outputs.Folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(f.Outputs.Folder, name)
-		switch {
-		case err != nil:
-		case entry.IsDir() && name != "." && isHidden(entry.Name()):
-			return fs.SkipDir
-		case entry.IsDir():
-			draft.Sweep(path)
-		case !written[path] && !isHidden(entry.Name()) && !isCompanion(entry.Name()) && !f.isOwnByName(path):
-			found = append(found, path)
-		}
-		return nil
-	})
-	return found
-}
-
 func (f *folderJob) manifest(ctx context.Context) (*Manifest, error) {
 	m, err := f.witness.manifest(ctx, f.Request, f.bench.labels)
 	for _, s := range f.shards {
@@ -329,17 +280,4 @@ func (f *folderJob) manifest(ctx context.Context) (*Manifest, error) {
 	}
 	m.Outputs, m.PassedOver = append(m.Outputs, f.out.files()...), f.passedOver
 	return m, err
-}
-
-// tidy leaves the marks that hold, and the notes too while there is a shard to come back for.
-func (f *folderJob) tidy(question string) error {
-	unfinished := slices.ContainsFunc(f.shards, func(s *shard) bool { return s.err != nil })
-	wanted := map[string]bool{question: true}
-	for _, s := range f.shards {
-		if s.err == nil {
-			wanted[f.markOf(s)] = true
-			wanted[s.notes+totalsSuffix], wanted[f.rejectionsOf(s)] = unfinished, unfinished
-		}
-	}
-	return f.marks.keepOnly(wanted)
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -146,7 +147,7 @@ func TestAFolderSumsAsItsFilesDo(t *testing.T) {
 		}
 	}
 	for name, content := range b.tree("out/" + marksFolder) {
-		if name != "." && content != "" {
+		if content != "/" && content != "" {
 			t.Errorf("Polars would take %s for data", name)
 		}
 	}
@@ -184,5 +185,64 @@ func TestOnlyWhatHasChangedIsDoneAgain(t *testing.T) {
 	expect("a ban", 0, 91)
 	if kept := b.tree("out")["day=0/00.jsonl"]; kept != "" {
 		t.Errorf("kept after the ban: %s", kept)
+	}
+}
+
+func TestAStaleFileIsRefusedBeforeAnythingIsWritten(t *testing.T) {
+	for stale, spoil := range map[string]func(fixture){
+		"00.jsonl": func(b fixture) { b.must(os.Remove(b.path("in/day=0/00.jsonl"))) },
+		"01.jsonl.gz": func(b fixture) {
+			b.request.Outputs = Outputs{Folder: b.path("out/other"), Stdout: b.request.Outputs.Stdout}
+			b.request.KeepUnknown = true
+			_, err := b.run(b.path("in/day=1"))
+			b.must(err)
+		},
+		"other.jsonl": func(b fixture) { b.write("out/other.jsonl", []byte(`{"url":"https://a.example/no"}`)) },
+	} {
+		b := newFixture(t).intoFolder()
+		b.writeShards(2, 30)
+		_, err := b.run(b.path("in"))
+		b.must(err)
+		spoil(b)
+		b.write("in/new.jsonl", []byte(`{"url":"https://a.example/"}`))
+		before := b.tree("out")
+		_, err = b.run(b.path("in"))
+		if !says(err, stale+" would pass for filtered") || !maps.Equal(b.tree("out"), before) {
+			t.Errorf("%s: %v, and the out-dir has %v", stale, err, slices.Sorted(maps.Keys(b.tree("out"))))
+		}
+	}
+}
+
+func TestRunsOnDifferentShardsShareAnOutDir(t *testing.T) {
+	const tasks = 8
+	b := newFixture(t)
+	b.request.Outputs.Folder = b.path("out")
+	b.must(os.Mkdir(b.path("in"), 0o777))
+	record := []byte(`{"url":"https://a.example/"}`)
+	for _, skipped := range []int{0, 1} {
+		var array sync.WaitGroup
+		for i := range tasks {
+			input := b.write(fmt.Sprintf("in/%d.jsonl", i), record)
+			task := fixtureIn(t, b.dir)
+			task.request.Outputs.Folder = b.path("out")
+			array.Go(func() {
+				if result, err := task.run(input); err != nil || result.Shards.Done != 1 || result.Shards.Skipped != skipped {
+					t.Errorf("task %d: %+v, %v; want %d skipped", i, result.Shards, err, skipped)
+				}
+			})
+		}
+		array.Wait()
+	}
+	if result, err := b.run(b.path("in")); err != nil || result.Shards.Skipped != tasks {
+		t.Errorf("the whole folder: %+v, %v", result.Shards, err)
+	}
+
+	_, err := b.run(b.write("0.jsonl", []byte(`{"url":"https://a.example/other"}`)))
+	if !strings.Contains(b.said.String(), "came from another folder") || b.tree("out")["0.jsonl"] != string(record) {
+		t.Errorf("a shard of the same name: %v, %s", err, b.said)
+	}
+	b.store("https://a.example", newYear.Add(time.Hour), archive.Answer{Status: 200}, "User-agent: *\nDisallow: /\n")
+	if _, err := b.run(b.path("in/0.jsonl")); !says(err, "1.jsonl") {
+		t.Errorf("the other outputs, after a ban: %v", err)
 	}
 }

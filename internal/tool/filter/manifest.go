@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"hash"
 	"io"
 	"os"
@@ -120,13 +119,6 @@ func (w *witness) manifest(ctx context.Context, r Request, crawlers []string) (*
 	var err error
 	m.Archive.Changed, err = w.hasChanged(ctx)
 	return m, err
-}
-
-// digestOf returns the SHA-256 of plain values.
-func digestOf(values ...any) string {
-	d := newDigest("")
-	json.NewEncoder(d).Encode(values)
-	return d.file().SHA256
 }
 
 // A digest is written the bytes of a file.

@@ -71,8 +71,6 @@ type Loss struct {
 type Shards struct {
 	Done   int       `json:"done"`
 	Failed []Failure `json:"failed"`
-	// Strangers are the files in the out-dir that the run does not vouch for.
-	Strangers []string `json:"strangers"`
 	// Skipped are those of Done that an earlier run wrote. The summary leaves them out, so that it is equal either way.
 	Skipped    int      `json:"-"`
 	PassedOver []string `json:"-"`

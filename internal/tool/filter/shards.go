@@ -18,6 +18,8 @@ import (
 type shard struct {
 	// name is its path below the folder that was given, with slashes. from and to are paths to open.
 	name, from, to string
+	// source is as in a mark, and marks is the folder of those of its output.
+	source, marks string
 
 	// The rest is set as it is filtered. An input's digest may be known though err is set.
 	input, output File
@@ -32,12 +34,17 @@ type listing struct {
 	request    Request
 	shards     []*shard
 	passedOver []string
+	// isReadWhole has the sources that were given as folders, so that no other run has shards of them.
+	isReadWhole map[string]bool
 	// own are files of the run itself, which may lie among the shards.
 	own []fs.FileInfo
+	// entersOutDirs also lists what lies in the out-dirs of other runs.
+	entersOutDirs bool
 }
 
 func (r Request) list() (*listing, error) {
 	l := &listing{request: r, passedOver: []string{}, own: []fs.FileInfo{r.Outputs.Stdout.File, r.Outputs.Stderr.File}}
+	l.isReadWhole = map[string]bool{}
 	for _, name := range []string{r.Outputs.Folder, r.Archive, r.Index} {
 		info, _ := os.Stat(name)
 		l.own = append(l.own, info)
@@ -50,9 +57,10 @@ func (r Request) list() (*listing, error) {
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			l.walk(input, "", []fs.FileInfo{info})
+			l.isReadWhole[r.Outputs.sourceOf(input)] = true
+			l.walk(input, "", r.Outputs.sourceOf(input), []fs.FileInfo{info})
 		default:
-			l.add(filepath.Base(input), input, nil)
+			l.add(filepath.Base(input), input, r.Outputs.sourceOf(filepath.Dir(input)), nil)
 		}
 	}
 	if err := l.checkPlaces(); err != nil {
@@ -65,25 +73,26 @@ func (r Request) list() (*listing, error) {
 }
 
 // walk follows links, since a download cache is made of them. above has the folder itself, and those that hold it.
-func (l *listing) walk(folder, name string, above []fs.FileInfo) {
+func (l *listing) walk(folder, name, source string, above []fs.FileInfo) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		l.add(name, folder, err)
+		l.add(name, folder, source, err)
 	}
 	for _, entry := range entries {
 		from, name := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
 		info, err := os.Stat(from)
 		isSame := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
+		isOutDir := err == nil && info.IsDir() && exists(filepath.Join(from, marksFolder))
 		switch {
 		case slices.ContainsFunc(l.own, isSame), l.isOwnByName(from):
 		case isHidden(entry.Name()):
 			l.passedOver = append(l.passedOver, from)
 		case err != nil:
-			l.add(name, from, err)
-		case info.IsDir() && !slices.ContainsFunc(above, isSame) && !hasMarks(from):
-			l.walk(from, name, append(above, info))
+			l.add(name, from, source, err)
+		case info.IsDir() && !slices.ContainsFunc(above, isSame) && (!isOutDir || l.entersOutDirs):
+			l.walk(from, name, source, append(above, info))
 		case info.Mode().IsRegular() && !isCompanion(entry.Name()):
-			l.add(name, from, nil)
+			l.add(name, from, source, nil)
 		default:
 			l.passedOver = append(l.passedOver, from)
 		}
@@ -99,9 +108,10 @@ func (l *listing) isOwnByName(name string) bool {
 	})
 }
 
-func (l *listing) add(name, from string, err error) {
-	to := filepath.Join(l.request.Outputs.Folder, filepath.FromSlash(outputName(name, l.request.Annotate)))
-	l.shards = append(l.shards, &shard{name: name, from: from, to: to, err: err})
+func (l *listing) add(name, from, source string, err error) {
+	o := l.request.Outputs
+	to := filepath.Join(o.Folder, filepath.FromSlash(outputName(name, l.request.Annotate)))
+	l.shards = append(l.shards, &shard{name: name, from: from, to: to, source: source, marks: o.marksOf(to), err: err})
 }
 
 // isHidden is the rule of Spark, which takes _day=1 for a partition.

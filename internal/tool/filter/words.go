@@ -126,10 +126,6 @@ func (r Result) Warnings() (warnings []string) {
 		add(fmt.Sprintf("the sums leave out %s without a usable number in %q",
 			words.Count(w.Unweighed, "record"), w.Field))
 	}
-	if r.Shards != nil && len(r.Shards.Strangers) > 0 {
-		add("what a site refuses may be in files that lie among the outputs, but that this run did not check: " +
-			words.List(r.Shards.Strangers, 3) + ". Delete them, or filter their shards again")
-	}
 	if r.Manifest != nil && r.Manifest.Archive.Changed {
 		add("the run cannot be repeated from its manifest, since the archive was written to meanwhile: " +
 			"run it again on a copy")
