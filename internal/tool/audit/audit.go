@@ -138,6 +138,7 @@ func (a *audit) run() (_ Result, err error) {
 	}
 	a.reportForwards()
 	a.reportDraft()
+	a.sumBlocks()
 	if a.ctx.Err() != nil {
 		a.Incomplete = true
 		a.unseen("The audit was interrupted: the rest of the site was not looked at.")

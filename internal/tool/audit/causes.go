@@ -117,14 +117,18 @@ func (t *tally) finding(pages int) report.Finding {
 		n := t.subject()
 		f.Message, f.Headline = strings.Replace(f.Message, "{n}", n, 1), strings.Replace(f.Headline, "{n}", n, 1)
 	}
-	count := harm.Count{Part: harm.Share{URLs: cmp.Or(t.PageCount, t.Count)}, Whole: harm.Share{URLs: pages}}
+	count := countOf(cmp.Or(t.PageCount, t.Count), pages)
 	share := t.share(count)
 	f.Harm = harm.Harm{Who: t.who, Extent: cmp.Or(t.extent, share)}.Rank()
 	f.Severity = cmp.Or(t.severity, t.check.Severity)
-	if t.extent == harm.None && t.who == harm.Leading && count.Many() {
-		f.Severity = report.Error
+	if t.extent == harm.None && (t.who == harm.Leading || t.check == sitemapURLBlocked) {
+		f.Severity = harm.Graver(f.Severity, count.Severity())
 	}
 	return f
+}
+
+func countOf(part, whole int) harm.Count {
+	return harm.Count{Part: harm.Share{URLs: part}, Whole: harm.Share{URLs: whole}}
 }
 
 // subject counts the URLs, and names the home page if it is among them.
@@ -140,7 +144,7 @@ func (t *tally) subject() string {
 
 // costsPages reports whether a leading search engine was seen to lose pages by it.
 func (t *tally) costsPages(severity report.Severity) bool {
-	isLoss := t.extent >= harm.Home || severity == report.Error
+	isLoss := t.extent >= harm.Home || severity == report.Error || t.check == sitemapURLBlocked
 	return t.who == harm.Leading && isLoss
 }
 

@@ -1,12 +1,16 @@
 package audit
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/tool/lint"
+	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -173,5 +177,28 @@ func TestAnEmptyPageIsLost(t *testing.T) {
 	_, r := brief(t, t.Context(), shop, options(htmlWeb{stubShop(map[string]string{"/sitemap.xml": "@/a\n", "/a": ""})}))
 	if got := outline(r); !slices.Equal(got, []string{"error sitemap-url-broken 1 /a"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestBlockedPagesHaveTheSeverityThatLintGives(t *testing.T) {
+	var pages harm.Pages
+	var list string
+	for i := range 40 {
+		path := fmt.Sprintf("/%02d", i)
+		pages, list = append(pages, harm.Page{URL: shop + path, Sent: path}), list+"@"+path+"\n"
+	}
+	for rules, want := range map[string]report.Severity{
+		"/01": report.Warning, "/01 /02 /03": report.Warning, "/01 /02 /03 /04": report.Error, "/1": report.Error,
+	} {
+		file := "User-agent: *\nDisallow: " + strings.ReplaceAll(rules, " ", "\nDisallow: ") + "\n"
+		o := options(stubShop(map[string]string{"/robots.txt": file, "/sitemap.xml": list}))
+		o.MaxPages = 0
+		_, audited := brief(t, t.Context(), shop, o)
+		request := lint.Request{Source: source.New("robots.txt", []byte(file))}
+		request.Pages = pages
+		linted, err := lint.Run(t.Context(), request)
+		if err != nil || audited.Findings[0].Severity != want || linted.Findings[0].Severity != want {
+			t.Errorf("%s: audit gives %q, and lint %+v, %v", rules, outline(audited), linted.Findings, err)
+		}
 	}
 }

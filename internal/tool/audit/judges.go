@@ -23,6 +23,8 @@ type judging struct {
 	imageJudges judges
 	// unjudged has the origins whose robots.txt is unreachable.
 	unjudged map[weburl.Origin]bool
+	// blockedFor counts the listed pages that each crawler may not fetch.
+	blockedFor map[string]int
 	// changes is what the draft changes, with the real URLs counted.
 	changes diff.Result
 	// changed has those URLs, for each change.
@@ -114,7 +116,7 @@ func (a *audit) prepareJudges() {
 		a.members = welcome
 	}
 	a.judges, a.imageJudges = a.newJudges(site, a.members), a.newJudges(site, imageCrawlers(a.members))
-	a.unjudged = map[weburl.Origin]bool{}
+	a.unjudged, a.blockedFor = map[weburl.Origin]bool{}, map[string]int{}
 	if a.Draft != nil && a.hasRootFile() {
 		a.compareDraft()
 	}

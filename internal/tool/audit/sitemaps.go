@@ -238,10 +238,31 @@ func (a *audit) judgeListed(u weburl.URL, written string, isSitemap bool) bool {
 	}
 	if isSitemap {
 		c.noun, c.extent, c.remedy = "sitemap", harm.Section, "add an Allow line for each sitemap"
+		c.severity = report.Error
 	}
 	for _, b := range a.blocks(u) {
 		a.add(b.blame(c), written)
+		for _, label := range b.labels {
+			if !isSitemap {
+				a.blockedFor[label]++
+			}
+		}
 	}
 	a.countForDraft(u)
 	return true
+}
+
+// sumBlocks makes an error of the widest line that blocks listed pages, if all lines together keep a crawler from many.
+func (a *audit) sumBlocks() {
+	var widest *tally
+	for _, t := range a.order {
+		if t.check == sitemapURLBlocked && t.extent == harm.None && (widest == nil || t.Count > widest.Count) {
+			widest = t
+		}
+	}
+	for _, blocked := range a.blockedFor {
+		if widest != nil && countOf(blocked, a.Listed).Many() {
+			widest.severity = report.Error
+		}
+	}
 }
