@@ -111,14 +111,14 @@ func (s *survey) pageTrouble(cause page.Cause) Trouble {
 		if got.Cause == page.Unread {
 			continue
 		}
-		count.Whole.Add(pageAt(got.url))
+		count.Whole.Add(s.site.pageAt(got.url))
 		if got.Cause != cause {
 			continue
 		}
 		if count.Part.URLs == 0 {
 			first = got
 		}
-		count.Part.Add(pageAt(got.url))
+		count.Part.Add(s.site.pageAt(got.url))
 		t.URLs = append(t.URLs, got.url.String())
 		t.Urgent = t.Urgent || slices.Contains(s.site.pages, got.url)
 	}

@@ -150,3 +150,32 @@ func TestOnlyAListedPageMakesASmallOpeningARepair(t *testing.T) {
 		}
 	})
 }
+
+func TestAPagesQueryIsSentButNeverKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t, writeSites(t, "sites:\n- url: shop.example\n  pages: ['/p?SECRET=1', '/p?SECRET=2']\n"))
+		second := func(rest handler) handler {
+			return func(w http.ResponseWriter, req *http.Request) bool {
+				return req.URL.RawQuery == "SECRET=2" && rest(w, req)
+			}
+		}
+		var said []byte
+		for _, step := range []struct {
+			fault handler
+			want  string
+		}{
+			{second(under("/p", 500)), "first hidden:status!"},
+			{second(under("/p", 429)), ""},
+			{nil, "restored:status"},
+			{second(under("/p", 302, "Location", "/cart?SECRET=2")), "hidden:status!"},
+			{second(under("/p", 200, "Link", `</q?SECRET=2>; rel="canonical"`)), "restored:status hidden:canonical!"},
+		} {
+			s.fault = step.fault
+			said = fmt.Append(said, s.want(step.want), s.failures)
+		}
+		stored, err := os.ReadFile(s.Archive)
+		if err != nil || bytes.Contains(append(stored, said...), []byte("SECRET")) || !bytes.Contains(said, []byte("/p?…2")) {
+			t.Errorf("got %s, %v", said, err)
+		}
+	})
+}

@@ -2,11 +2,16 @@ package watch
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
+	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/intent"
+	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // A Site is what the user has said of one origin.
@@ -23,6 +28,8 @@ type Site struct {
 
 	// pages are always read, the home page first.
 	pages []weburl.URL
+	// withQuery has the real URL of each page whose query is left out of pages, since it may hold a token.
+	withQuery map[weburl.URL]weburl.URL
 	// export is the path of a list of the site's URLs, and weight is its column of weights.
 	export, weight string
 	// exportPlace is where the sites file names the export.
@@ -31,6 +38,33 @@ type Site struct {
 	webhook *Webhook
 	login   *url.Userinfo
 }
+
+// addPage adds a page that is always read. In all that is stored or shown, its query is "?…", then "?…2" and so on.
+func (s *Site) addPage(u weburl.URL) {
+	if slices.ContainsFunc(s.pages, func(known weburl.URL) bool { return s.toFetch(known) == u }) {
+		return
+	}
+	shown := u
+	if path, _, hasQuery := strings.Cut(u.Target, "?"); hasQuery {
+		shown.Target = path + "?…"
+		for n := 2; slices.Contains(s.pages, shown); n++ {
+			shown.Target = fmt.Sprint(path, "?…", n)
+		}
+		s.withQuery[shown] = u
+	}
+	s.pages = append(s.pages, shown)
+}
+
+// toFetch gives a page its query back.
+func (s Site) toFetch(u weburl.URL) weburl.URL { return cmp.Or(s.withQuery[u], u) }
+
+func (s Site) pageAt(u weburl.URL) harm.Page {
+	return harm.Page{URL: u.String(), Sent: s.toFetch(u).Sent()}
+}
+
+var anyQuery = regexp.MustCompile(`\?\S+`)
+
+func hideQueries(text string) string { return anyQuery.ReplaceAllString(text, "?…") }
 
 // site returns what holds for an origin: its own settings, and otherwise those of the request.
 func (w *watcher) site(origin weburl.Origin) Site {

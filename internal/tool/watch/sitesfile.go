@@ -239,6 +239,7 @@ func (f *sitesFile) ownPages(s *Site, n *yaml.Node) {
 	if n == nil {
 		return
 	}
+	s.withQuery = map[weburl.URL]weburl.URL{}
 	items := []*yaml.Node{n}
 	if n.Kind == yaml.SequenceNode {
 		items = n.Content
@@ -256,9 +257,7 @@ func (f *sitesFile) ownPages(s *Site, n *yaml.Node) {
 		if err != nil || !u.Origin.SameSite(s.Origin) || len(text) > longestURL {
 			f.refuse(item, "pages", "want a page of this site, such as /pricing")
 		}
-		if !slices.Contains(s.pages, plain(u)) {
-			s.pages = append(s.pages, plain(u))
-		}
+		s.addPage(plain(u))
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *survey) isOpen(got reading) bool {
 		return false
 	}
 	for _, m := range s.engines {
-		if s.file.Judge(m).Allowed(got.url.Sent()) && !slices.Contains(got.Crawlers, m.Label) {
+		if s.file.Judge(m).Allowed(s.site.toFetch(got.url).Sent()) && !slices.Contains(got.Crawlers, m.Label) {
 			return true
 		}
 	}

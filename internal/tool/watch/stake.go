@@ -61,8 +61,6 @@ func (t *tally) add(p harm.Page) (allowed bool) {
 	return allowed
 }
 
-func pageAt(u weburl.URL) harm.Page { return harm.Page{URL: u.String(), Sent: u.Sent()} }
-
 // stake is that of the engine with the largest part.
 func (t *tally) stake(part func(engineTally) harm.Share) Stake {
 	var worst harm.Share

@@ -163,11 +163,20 @@ func (s *survey) readPages(ctx context.Context, home page.Visit) {
 
 // read also finds a redirect to where no search engine may follow, which is the site's fault and not this client's.
 func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
-	got, v := s.reader.read(ctx, u)
+	asked := s.site.toFetch(u)
+	got, v := s.reader.read(ctx, asked)
 	governed := got.landing.Origin == s.site.Origin || got.landing.Origin == s.fileOrigin
-	if got.landing != u && governed && s.anyEngineMay(u) && !s.anyEngineMay(got.landing) {
+	if got.landing != asked && governed && s.anyEngineMay(u) && !s.anyEngineMay(got.landing) {
 		detail := "a redirect to " + got.destination.String() + ", which robots.txt blocks"
 		got.Obstacle = page.Obstacle{Cause: page.Status, Detail: detail}
+	}
+	if asked != u { // a redirect, a canonical link or an error may repeat the query
+		got.url, got.Detail = u, hideQueries(got.Detail)
+		if got.destination == asked {
+			got.destination = u
+		} else {
+			got.destination.Target = hideQueries(got.destination.Target)
+		}
 	}
 	return got, v
 }
@@ -203,7 +212,7 @@ func (s *survey) draw(ctx context.Context, home page.Visit) {
 	}
 	drawn, own := sample.New(sampleSize), s.file.Judge(crawlers.Named(s.client.UserAgent))
 	add := func(sitemap string, u weburl.URL) {
-		p := pageAt(u)
+		p := s.site.pageAt(u)
 		if _, inTrouble := s.listed[p.URL]; inTrouble {
 			s.listed[p.URL] = true
 		}
@@ -231,7 +240,7 @@ func (s *survey) draw(ctx context.Context, home page.Visit) {
 	last := parseAll(s.memory.Sample)
 	if s.tally.all.URLs == 0 {
 		for _, u := range append(slices.Clone(s.site.pages), last...) {
-			s.tally.add(pageAt(u))
+			s.tally.add(s.site.pageAt(u))
 		}
 	}
 	s.drawn = append(last, s.drawn...)
@@ -326,7 +335,7 @@ func (s *survey) gap(read int, inTrouble bool) string {
 	return ""
 }
 
-func (s *survey) anyEngineMay(u weburl.URL) bool { return s.newTally().add(pageAt(u)) }
+func (s *survey) anyEngineMay(u weburl.URL) bool { return s.newTally().add(s.site.pageAt(u)) }
 
 func parseAll(addresses []string) (urls []weburl.URL) {
 	for _, address := range addresses {
