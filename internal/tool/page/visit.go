@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/robots/robots/internal/crawl/codings"
 	"github.com/robots/robots/internal/crawl/fetch"
 	"github.com/robots/robots/internal/crawl/guard"
 	"github.com/robots/robots/internal/crawl/unseen"
@@ -86,9 +88,19 @@ func Fetch(ctx context.Context, transport http.RoundTripper, u weburl.URL, timeo
 
 // read takes in the last answer. A firewall's challenge has tags of its own, which are not the page's.
 func (v *Visit) read(resp *http.Response) {
-	start := &startWriter{limit: unseen.MaxPage}
-	v.Page, v.Err = htmlpage.Read(io.TeeReader(resp.Body, start), resp.Header)
-	answer := unseen.Of(resp.StatusCode, unseen.Problem(resp.StatusCode, resp.Header, start.kept, nil))
+	var body []byte
+	if htmlpage.MayHoldTags(resp.Header) {
+		body, v.Err = io.ReadAll(io.LimitReader(resp.Body, htmlpage.MaxSize+1))
+	}
+	// Only gzip is asked for, but a host of files that were packed beforehand sends them as they are.
+	if plain, err := fetch.Decode(resp.Header, body, htmlpage.MaxSize+1, codings.Browser); err == nil {
+		body = plain
+	}
+	if v.Err == nil {
+		v.Page, v.Err = htmlpage.Read(bytes.NewReader(body), resp.Header)
+	}
+	start := body[:min(len(body), unseen.MaxPage)]
+	answer := unseen.Of(resp.StatusCode, unseen.Problem(resp.StatusCode, resp.Header, start, nil))
 	if answer == nil {
 		return
 	}
@@ -96,17 +108,6 @@ func (v *Visit) read(resp *http.Response) {
 	if answer.HidesStatus() {
 		v.Page, v.Err = nil, fmt.Errorf("the page was not seen (%s): %s", answer.Problem, answer.Remedy())
 	}
-}
-
-// A startWriter keeps the start of what is written to it.
-type startWriter struct {
-	kept  []byte
-	limit int
-}
-
-func (w *startWriter) Write(p []byte) (int, error) {
-	w.kept = append(w.kept, p[:min(len(p), w.limit-len(w.kept))]...)
-	return len(p), nil
 }
 
 // Govern gives each hop the robots.txt of its origin, and returns those files'

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"compress/zlib"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -8,7 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/robots/robots/internal/read/weburl"
+	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
 func fetchFrom(t *testing.T, target string, timeout time.Duration, handler http.HandlerFunc) Visit {
@@ -88,5 +93,27 @@ func TestALocationMayHaveAnInternationalHost(t *testing.T) {
 	to, err := redirect(weburl.URL{}, "https://Bücher.test/é")
 	if err != nil || to.String() != "https://xn--bcher-kva.test/%C3%A9" {
 		t.Errorf("%v, %v", to, err)
+	}
+}
+
+func TestAPagePackedInAWayThatWasNotAskedFor(t *testing.T) {
+	for coding, pack := range map[string]func(io.Writer) io.WriteCloser{
+		"br":      func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"deflate": func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"zstd": func(w io.Writer) io.WriteCloser {
+			packer, _ := zstd.NewWriter(w)
+			return packer
+		},
+	} {
+		v := fetchFrom(t, "/", time.Minute, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Content-Encoding", coding)
+			packer := pack(w)
+			io.WriteString(packer, "<meta name=robots content=noindex>"+strings.Repeat("<p>", 100))
+			packer.Close()
+		})
+		if got := v.Obstacle([]crawlers.Crawler{crawlers.Named("Googlebot")}, time.Now()); got.Cause != NoIndex {
+			t.Errorf("%s: got %+v", coding, got)
+		}
 	}
 }
