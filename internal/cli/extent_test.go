@@ -41,7 +41,7 @@ func TestToolsGiveOneExtentForOneEdit(t *testing.T) {
 				t.Fatal(err)
 			}
 			told := harm.None
-			if at := slices.IndexFunc(compared.Highlights, func(h diff.Highlight) bool { return !h.Allowed }); at >= 0 {
+			if at := slices.IndexFunc(compared.Highlights, func(h *diff.Effect) bool { return !h.Allowed }); at >= 0 {
 				told = compared.Highlights[at].Extent
 			}
 			// Only diff's proof finds the URLs where two wildcards cross.

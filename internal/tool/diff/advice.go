@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/verdict/harm"
 )
@@ -26,8 +24,6 @@ type Advice struct {
 	Severity report.Severity
 	// Lines are in the new file, and OldLines are those that it lacks.
 	Lines, OldLines []int
-	// Path is the first section that looks like content, if search loses no more than sections.
-	Path string
 	// Where says where the file is edited, if that is known.
 	Where string
 }
@@ -48,34 +44,17 @@ func (c *comparison) advise() {
 			}
 		}
 	}
-	if a.Concern == SearchLoses && c.Result.List == nil {
-		a.Path = c.lostContent()
-	}
 	// Edits that each take a few pages can take many together.
-	if listed, found := c.listedLoss(); found && listed.names.audience == harm.Leading {
-		a.Severity = harm.Graver(a.Severity, harm.Count{Part: listed.Listed, Whole: c.Result.List.All}.Severity())
+	for _, h := range c.Highlights {
+		if h.Listed.URLs > 0 {
+			a.Severity = harm.Graver(a.Severity, c.severity(h))
+		}
 	}
-	a.Lines = slices.Compact(slices.Sorted(slices.Values(a.Lines)))
-	a.OldLines = slices.Compact(slices.Sorted(slices.Values(a.OldLines)))
+	a.Lines, a.OldLines = sorted(a.Lines), sorted(a.OldLines)
 	a.Where = c.writer.Where(0)
 	if a.Lines != nil {
 		a.Where = c.writer.Where(a.Lines[0])
 	}
-}
-
-func (r Result) lostContent() (path string) {
-	for _, edit := range r.Edits {
-		for _, e := range edit.Effects {
-			switch {
-			case r.concern(e) != SearchLoses:
-			case e.harm().Extent > harm.Section:
-				return ""
-			case len(e.what) > 0 && path == "":
-				path = e.what[0]
-			}
-		}
-	}
-	return path
 }
 
 func (r Result) concern(e *Effect) Concern {
@@ -97,7 +76,7 @@ func (r Result) severity(e *Effect) report.Severity {
 	if e.Allowed {
 		return ""
 	}
-	severity := e.harm().Extent.Severity()
+	severity := e.Extent.Severity()
 	if r.List != nil {
 		severity = harm.Graver(severity, harm.Count{Part: e.Listed, Whole: r.List.All}.Severity())
 	} else if e.content {

@@ -2,36 +2,26 @@ package diff
 
 import (
 	"strings"
-	"unicode"
 
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 )
 
 // An alignment relates the lines of one file to those of the other by their text alone, and so takes in lines that no
-// crawler can read. Its slices are by line, with a mark before the first and after the last.
+// crawler can read.
 type alignment struct {
 	doc   *syntax.Document
 	other *alignment
-	// same has the line of the other file that is this one unchanged, or 0.
-	same []int
-	// above and below have the nearest lines that are unchanged.
-	above, below []int
-	letters      map[syntax.Span]string
-	retyped      map[int]int
+	// twin has, by line, the line of the other file that is the same or stands in its place, or 0.
+	twin []int
 }
 
-// align pairs the lines that each file has once, and then the equal lines that adjoin a pair. That takes linear time.
+// align takes linear time. It pairs the lines that each file has once, then the equal lines that adjoin a pair,
+// and last the retyped lines that follow a pair.
 func align(old, new *syntax.Document) (*alignment, *alignment) {
-	a := &alignment{doc: old, same: make([]int, len(old.Lines)+2)}
-	b := &alignment{doc: new, same: make([]int, len(new.Lines)+2)}
+	a := &alignment{doc: old, twin: make([]int, len(old.Lines)+2)}
+	b := &alignment{doc: new, twin: make([]int, len(new.Lines)+2)}
 	a.other, b.other = b, a
-	pair := func(i, j int) { a.same[i], b.same[j] = j, i }
-	extend := func(i, j int) {
-		if a.isEdited(i) && b.isEdited(j) && old.Written(i) == new.Written(j) {
-			pair(i, j)
-		}
-	}
+	pair := func(i, j int) { a.twin[i], b.twin[j] = j, i }
 	end, inNew := len(old.Lines)+1, soleLines(new)
 	pair(end, len(new.Lines)+1)
 	for text, i := range soleLines(old) {
@@ -39,18 +29,26 @@ func align(old, new *syntax.Document) (*alignment, *alignment) {
 			pair(i, j)
 		}
 	}
-	for i := range end {
-		if i == 0 || a.same[i] > 0 {
-			extend(i+1, a.same[i]+1)
+	// extend goes through the old file from one end, and pairs the lines that come next after each pair.
+	extend := func(from, step int, match func(i, j int) bool) {
+		for at := from; 0 <= at && at <= end; at += step {
+			i, j := at+step, a.twin[at]+step
+			if (at == 0 || a.twin[at] > 0) && a.isUnpaired(i) && b.isUnpaired(j) && match(i, j) {
+				pair(i, j)
+			}
 		}
 	}
-	for i := end; i > 0; i-- {
-		if a.same[i] > 0 {
-			extend(i-1, a.same[i]-1)
+	equal := func(i, j int) bool { return old.Written(i) == new.Written(j) }
+	extend(0, 1, equal)
+	extend(end, -1, equal)
+	// A line that kept neither neighbour was moved, which is to remove it and add it.
+	for i := 1; i < end; i++ {
+		j := a.twin[i]
+		if j > 0 && a.twin[i-1] != j-1 && a.twin[i+1] != j+1 {
+			a.twin[i], b.twin[j] = 0, 0
 		}
 	}
-	a.findNeighbours()
-	b.findNeighbours()
+	extend(0, 1, func(i, j int) bool { return equal(i, j) || a.isRetyped(i, j) })
 	return a, b
 }
 
@@ -67,123 +65,26 @@ func soleLines(doc *syntax.Document) map[string]int {
 	return lines
 }
 
-// isEdited reports whether the other file lacks line n.
-func (p *alignment) isEdited(n int) bool { return 0 < n && n <= len(p.doc.Lines) && p.same[n] == 0 }
-
-func (p *alignment) findNeighbours() {
-	end := len(p.same) - 1
-	p.above, p.below = make([]int, end+1), make([]int, end+1)
-	p.letters, p.retyped = map[syntax.Span]string{}, map[int]int{}
-	for n := 1; n <= end; n++ {
-		p.above[n] = n - 1
-		if p.isEdited(n - 1) {
-			p.above[n] = p.above[n-1]
-		}
+// isRetyped takes two lines that are in the same place. They are two writings of one line if their kinds do not
+// differ, and either nothing else there was edited or one holds the other's value.
+func (p *alignment) isRetyped(n, there int) bool {
+	a, b := p.doc.Line(n).Field, p.other.doc.Line(there).Field
+	isBlank := p.doc.Written(n) == "" || p.other.doc.Written(there) == ""
+	if isBlank || a.Known() && b.Known() && a != b && !(a.IsRule() && b.IsRule()) {
+		return false
 	}
-	for n := end - 1; n >= 0; n-- {
-		p.below[n] = n + 1
-		if p.isEdited(n + 1) {
-			p.below[n] = p.below[n+1]
-		}
-	}
+	return p.twin[n+1] == there+1 || p.holdsValueOf(n, there) || p.other.holdsValueOf(there, n)
 }
 
-// retypedAs returns the line of the other file that stands in the place of n and is another writing of it, or 0.
-func (p *alignment) retypedAs(n int) int {
-	twin, known := p.retyped[n]
-	if !known && p.isEdited(n) {
-		twin = p.findTwin(n)
-		if twin > 0 && p.other.doc.Written(twin) == p.doc.Written(n) {
-			twin = 0
-		}
-		p.retyped[n] = twin
-	}
-	return twin
+func (p *alignment) holdsValueOf(n, there int) bool {
+	other := p.other.doc
+	return other.Line(there).Field.Known() &&
+		strings.Contains(syntax.Fold(p.doc.Written(n)), syntax.Fold(other.Value(there)))
 }
 
-func (p *alignment) findTwin(n int) int {
-	const farthest = 32
-	top, bottom := p.same[p.above[n]], p.same[p.below[n]]
-	expected := top + n - p.above[n]
-	if p.below[n]-p.above[n] == 2 && bottom-top == 2 && p.other.isEdited(expected) && p.mayBe(n, expected) {
-		return expected // the only line that went, for the only one that came
-	}
-	twin, best := 0, unlike
-	for away := range farthest {
-		for _, at := range [...]int{expected - away, expected + away} {
-			if !p.other.isEdited(at) || p.other.above[at] != top && p.other.below[at] != bottom {
-				continue
-			}
-			if like := p.likeness(n, at); like > best {
-				twin, best = at, like
-			}
-		}
-		if best == sameLetters {
-			break
-		}
-	}
-	return twin
-}
+func (p *alignment) isUnpaired(n int) bool { return 0 < n && n <= len(p.doc.Lines) && p.twin[n] == 0 }
 
-// mayBe reports whether the other file's line has the field of n, or none that can be told.
-func (p *alignment) mayBe(n, at int) bool {
-	field := p.other.doc.Line(at).Field
-	return field == p.doc.Line(n).Field || field == syntax.Unknown || field == syntax.Unreadable
-}
-
-type likeness uint8
-
-const (
-	unlike likeness = iota
-	overlapping
-	sameLetters
-)
-
-// likeness compares line n, which has a known field, with a line of the other file.
-func (p *alignment) likeness(n, at int) likeness {
-	other, line := p.other, p.other.doc.Line(at)
-	value, like := p.lettersOf(p.doc.Line(n).Value), false
-	switch {
-	case !p.mayBe(n, at): // n may have been commented out there, or glued to another line
-		there, code := other.lettersOf(other.doc.Content(at)), p.lettersOf(p.doc.Parts(n).Code)
-		like = strings.HasSuffix(there, code) || value != "" && strings.Contains(there, code)
-	case !line.Field.Known():
-		like = strings.HasSuffix(other.lettersOf(other.doc.Parts(at).Code), value)
-	case other.lettersOf(line.Value) == value:
-		return sameLetters
-	default:
-		like = other.holds(at, value) || p.holds(n, other.lettersOf(line.Value))
-	}
-	if like {
-		return overlapping
-	}
-	return unlike
-}
-
-// holds reports whether the value of line n has these letters. One plain path must start with them: /profiles/ is no
-// other writing of /files/.
-func (p *alignment) holds(n int, letters string) bool {
-	value, own := p.doc.Value(n), p.lettersOf(p.doc.Line(n).Value)
-	if strings.HasPrefix(value, "/") && !strings.ContainsAny(value, " \t,:") {
-		return letters != "" && strings.HasPrefix(own, letters)
-	}
-	return letters != "" && strings.Contains(own, letters)
-}
-
-var escapedSigns = strings.NewReplacer("%20", "", "&amp;", "")
-
-// lettersOf leaves out what a slip or its repair changes: case, signs, unseen characters and percent-encoding.
-func (p *alignment) lettersOf(s syntax.Span) string {
-	letters, known := p.letters[s]
-	if !known {
-		letters = strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return r
-			}
-			return -1
-		}, escapedSigns.Replace(p.doc.Slice(s)))
-		letters = syntax.Fold(strings.ReplaceAll(dialect.Encode(letters), "%", ""))
-		p.letters[s] = letters
-	}
-	return letters
+// isEdited reports whether the other file lacks line n, or has it in another writing.
+func (p *alignment) isEdited(n int) bool {
+	return p.twin[n] == 0 || p.other.doc.Written(p.twin[n]) != p.doc.Written(n)
 }

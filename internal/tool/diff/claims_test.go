@@ -28,7 +28,7 @@ func checkEffects(t *testing.T, old, new *crawlers.File, result Result) {
 					t.Errorf("%s: false example %s for %s", edit.Text, e.Example, m.Label)
 				}
 				var claimed []string
-				switch extent := e.harm().Extent; {
+				switch extent := e.Extent; {
 				case extent == harm.All:
 					claimed = urls
 				case extent >= harm.Most:

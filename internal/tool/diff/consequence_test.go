@@ -57,14 +57,15 @@ func TestConsequence(t *testing.T) {
 			"GPTBot may now crawl part of the site (/a/); nothing is newly blocked for the crawlers compared; " +
 				"AI training is now refused for GPTBot, on some or all of the site."},
 		"a sitemap": {"", "Sitemap: https://x.test/s.xml", "all",
-			"No URL is newly blocked or allowed; the edit adds a sitemap."},
+			"No URL is newly blocked or allowed; only sitemap lines change."},
 		"a ban that spares the leading engines": {"", "User-agent: PetalBot\nDisallow: /", "all",
 			"PetalBot is now blocked from the whole site; nothing is newly blocked for Googlebot or bingbot."},
 		"a part that one crawler had lost already is still named": {
 			"User-agent: GPTBot\nDisallow: /b/", "User-agent: GPTBot\n" + star + "Disallow: /a/\nDisallow: /b/", "all",
-			"Googlebot and others are now blocked from parts of the site (/a/ and /b/)."},
+			"Googlebot and others are now blocked from part of the site (/a/ and /b/)."},
 		"Googlebot is named though another edit hits it": {google + "Disallow: /x/", star + "Disallow: /a/", "all",
-			"Googlebot and others are now blocked from part of the site (/a/)."},
+			"Googlebot and others are now blocked from part of the site (/a/); " +
+				"Googlebot and others may now crawl part of the site (/x/)."},
 		"a folder that was blocked already is not told as lost": {
 			star + "Disallow: /a/\nAllow: /*.pdf", star + "Disallow: /a/", "all",
 			"Googlebot and others are now blocked from part of the site (/*.pdf within /a/)."},
@@ -83,7 +84,9 @@ func TestTheLossOfTheSiteIsNotBuried(t *testing.T) {
 		fmt.Fprintf(&folders, "Disallow: /old%d/\n", i)
 	}
 	result := ask(t, star+"Disallow: /x\n"+google+"Disallow: /basket", star+"Disallow: /x\n"+folders.String()+google+"Disallow: /")
-	if got := uncounted(result.Consequence()); got != "Googlebot and others are now blocked from the whole site." {
+	const want = "Googlebot and others are now blocked from the whole site; " +
+		"bingbot and others are now blocked from part of the site (/old0/, /old1/, /old2/ and 27 more)."
+	if got := uncounted(result.Consequence()); got != want {
 		t.Error(got)
 	}
 	if first := result.Changes[0]; len(result.Edits) != 31 || result.Edits[0].Line != 34 || first.URL != "/" || first.New.Line != 34 {
@@ -123,7 +126,7 @@ func TestWeightsAreToldForTheCrawlerThatMatters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = "Googlebot and others are now blocked from the listed URL /plans, with 25% of the Clicks; " +
+	const want = "Googlebot and others are now blocked from 1 of 2 listed pages, with 25% of the clicks (/plans); " +
 		"GPTBot is now blocked from the whole site."
 	if got := uncounted(result.Consequence()); got != want {
 		t.Error(got)
@@ -146,8 +149,8 @@ func TestAdvertisingCrawlersAreNotedOnlyWhereThatIsNews(t *testing.T) {
 	for agent, noted := range map[string]bool{"*": false, "AdsBot-Google": true, "adidxbot": true, "GPTBot": false} {
 		result := ask(t, "", "User-agent: "+agent+"\nDisallow: /shop/")
 		onPage := strings.Contains(fmt.Sprint(result.Page()), "may stop")
-		if (result.AdsBlocked != nil) != noted || onPage != noted {
-			t.Errorf("%s: %q, with the notes %q", agent, result.AdsBlocked, result.Notes)
+		if strings.Contains(fmt.Sprint(result.Notes), "may stop") != noted || onPage != noted {
+			t.Errorf("%s: the notes are %q", agent, result.Notes)
 		}
 	}
 }

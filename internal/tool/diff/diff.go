@@ -27,9 +27,7 @@ type Result struct {
 	Settings []SettingChange
 	// Undecided names the crawlers for which there may be more changes.
 	Undecided []string
-	// AdsBlocked names the advertising crawlers that are newly blocked by a group which names them.
-	AdsBlocked []string
-	// Notes tell of those, of other bans with unexpected effects, and of what the proof does not cover.
+	// Notes tell of bans with unexpected effects, and of what the proof does not cover.
 	Notes []string
 
 	Scope Scope
@@ -37,7 +35,7 @@ type Result struct {
 	List *ListTotals
 
 	// Highlights, Spared and Use are what a reader must not miss. Use may be nil.
-	Highlights []Highlight
+	Highlights []*Effect
 	Spared     Spared
 	Use        *SettingChange
 
@@ -122,9 +120,10 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		Request: r, old: crawlers.Open(r.Old.Doc), new: crawlers.Open(r.New.Doc),
 		budget: prove.NewBudget(ctx), measuring: prove.NewBudget(ctx), wording: prove.BudgetOf(ctx, wordingSteps),
 		byLines: map[linePair][]*Change{}, edits: map[editKey]*Edit{}, effects: map[effectKey][]*Effect{},
-		outside: map[dialect.Dialect]*dialect.Policy{}, writer: platform.Of(r.New.Doc),
+		outcomes: map[effectKey]*Effect{}, outside: map[dialect.Dialect]*dialect.Policy{},
+		writer: platform.Of(r.New.Doc),
 	}
-	c.texts = sync.OnceValues(func() (*ruleFile, *ruleFile) { return textsOf(c.old, c.new) })
+	c.rules = sync.OnceValues(func() (*ruleFile, *ruleFile) { return numberRules(c.old, c.new) })
 	if err := r.Check(); err != nil {
 		return Result{}, err
 	}
@@ -135,12 +134,11 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	for _, alike := range c.fold((*crawlers.File).Key) {
 		c.compareVerdicts(alike)
 	}
-	c.describe()
+	c.noteLosers()
 	c.compareUsage()
 	c.compareSettings()
-	for i, s := range c.Settings {
-		c.Settings[i].Headline = s.headline()
-	}
+	c.describe()
+	c.rank()
 	c.Undecided = slices.Compact(slices.Sorted(slices.Values(c.Undecided)))
 	c.judges = judgesOf(r, c.cohorts, c.outside)
 	if r.List != nil {
@@ -169,7 +167,7 @@ type comparison struct {
 	cohorts  []*cohort
 	old, new *crawlers.File
 	writer   platform.File
-	texts    func() (old, new *ruleFile)
+	rules    func() (old, new *ruleFile)
 	outside  map[dialect.Dialect]*dialect.Policy
 	// budget is the proof's. Without the others a change is still found, but told less well.
 	budget, measuring, wording *prove.Budget
@@ -177,6 +175,8 @@ type comparison struct {
 	byLines map[linePair][]*Change
 	edits   map[editKey]*Edit
 	effects map[effectKey][]*Effect
+	// outcomes are what all the edits together do to each cohort.
+	outcomes map[effectKey]*Effect
 }
 
 func (c *comparison) compareVerdicts(alike kinds) {
@@ -190,7 +190,7 @@ func (c *comparison) compareVerdicts(alike kinds) {
 		c.old.PaidPolicy(group.old, c.budget), c.new.PaidPolicy(group.new, c.budget),
 		c.outsideIn(group.new.Agent.Dialect),
 	}
-	var findings []finding
+	var findings []*finding
 	for found, err := range prove.Diff(both.old, both.new, prove.Scope{Except: c.Within}, c.budget) {
 		if err != nil {
 			c.Undecided = append(c.Undecided, alike.labels(nil)...)
@@ -198,7 +198,7 @@ func (c *comparison) compareVerdicts(alike kinds) {
 		}
 		change := c.changeFor(both, found)
 		change.names = group.join(change.names, c.budget)
-		findings = append(findings, finding{found, change})
+		findings = append(findings, &finding{Change: found, row: change})
 	}
 	if len(findings) > 0 {
 		c.explain(group, alike, both, findings)
@@ -225,7 +225,7 @@ func (c *comparison) changeFor(both policies, found prove.Change) *Change {
 		if known.URL == found.URL {
 			return known
 		}
-		c.budget.Spend(2*prove.CostMatch + 2*len(known.URL))
+		c.budget.Spend(costOfTrying(known.URL))
 		if at, turns := both.turns(known.URL); turns && at == lines {
 			return known
 		}
@@ -238,4 +238,24 @@ func (c *comparison) changeFor(both policies, found prove.Change) *Change {
 	c.budget.Keep(perChange + len(change.URL))
 	c.Changes, c.byLines[lines] = append(c.Changes, change), append(c.byLines[lines], change)
 	return change
+}
+
+// describe fills in the fields that name crawlers, lines and changes for a reader.
+func (c *comparison) describe() {
+	for _, edit := range c.Edits {
+		edit.old, edit.new = sorted(edit.old), sorted(edit.new)
+		edit.Text = edit.text(c.old.Doc, c.new.Doc)
+		if len(edit.new) > 0 {
+			edit.Line = edit.new[0]
+		}
+		for _, effect := range edit.Effects {
+			effect.Agents, effect.Headline = slices.Clip(effect.names.labels), effect.headline()
+		}
+	}
+	for _, change := range c.Changes {
+		change.Agents, change.Headline = slices.Clip(change.names.labels), change.headline()
+	}
+	for i, s := range c.Settings {
+		c.Settings[i].Headline = s.headline()
+	}
 }

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/robots/robots/internal/engine/prove"
+	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // An Effect is what one edit blocks, or allows, for the crawlers that it touches alike.
+// Among a Result's Highlights, it is what all the edits together do.
 type Effect struct {
 	Allowed bool        `json:"allowed"`
 	Extent  harm.Extent `json:"extent"`
@@ -25,99 +27,80 @@ type Effect struct {
 	// what names the assets, or the widest few of the patterns, of which there are so many in all.
 	what     []string
 	patterns int
-	// leavesNothing is set if less than the whole site is lost only because the rest was blocked already.
-	leavesNothing bool
-	// content is set if some of it looks like a section that a site would want found.
+	// content is set if it blocks what looks like a section that a site would want found.
 	content bool
 }
 
-// mostNamed is how many patterns or URLs a sentence names.
-const mostNamed = 3
+const (
+	// mostNamed is how many patterns or URLs a sentence names.
+	mostNamed = 3
+	// mostCompared is how many earlier effects a new one is compared with. A file can have thousands of cohorts.
+	mostCompared = 8
+	// perEdit and perEffect are the bytes that each keeps.
+	perEdit, perEffect = 300, 500
+)
 
+// An effectKey is equal for effects that read the same, but for their crawlers.
 type effectKey struct {
-	edit                   *Edit
-	allowed, leavesNothing bool
-	extent                 harm.Extent
-	// what holds the assets or patterns that are named, which must be true of all the effect's crawlers.
-	what string
+	edit     *Edit
+	allowed  bool
+	extent   harm.Extent
+	what     string
+	patterns int
+}
+
+func (e *Effect) key() effectKey {
+	return effectKey{e.edit, e.Allowed, e.Extent, strings.Join(e.what, "\n"), e.patterns}
 }
 
 // A finding is a change of verdict for one cohort.
 type finding struct {
 	prove.Change
-	row *Change
+	row  *Change
+	edit *Edit
+	// Part is how much of the site it turns. What names the assets, or a pattern that holds its URLs.
+	harm.Part
+	content bool
 }
 
-// explain folds one cohort's findings into the effects of edits.
-func (c *comparison) explain(group *cohort, alike kinds, both policies, findings []finding) {
-	type outcome struct {
-		edit    *Edit
-		allowed bool
-	}
-	q, site := c.newTracer(alike), measureSite(both, c.measuring)
-	var outcomes []outcome
-	parts := map[outcome][]measured{}
-	for _, f := range findings {
-		o := outcome{c.editFor(q.causeOf(f.Change), q), f.New.Allow}
-		if parts[o] == nil {
-			outcomes = append(outcomes, o)
+func (f *finding) wildcards() int { return strings.Count(f.Old.Glob.Text+f.New.Glob.Text, "*") }
+
+// explain traces one cohort's findings to edits, and folds them into effects.
+func (c *comparison) explain(group *cohort, alike kinds, both policies, findings []*finding) {
+	q, wide := c.newTracer(alike), wideParts(both, c.measuring)
+	for i, f := range findings {
+		if q.whole != nil && i > 0 {
+			f.edit = findings[0].edit // its lines, which may be thousands, are recorded once
+		} else {
+			f.edit = c.editFor(q.causeOf(f.Change))
 		}
 		stood := f.New.Line > 0 && q.old.obeys(q.new.ids[f.New.Line])
-		part := site.measure(f, stood)
-		isStock := !f.New.Allow && c.writer.Stock(int(f.New.Line))
-		part.content = part.Extent == harm.Section && harm.IsContent(part.What) && !isStock
-		parts[o] = append(parts[o], part)
+		f.measure(wide, stood)
+		f.content = !f.New.Allow && f.Extent == harm.Section && harm.IsContent(f.What) && !c.writer.Stock(int(f.New.Line))
 	}
-	for _, o := range outcomes {
-		slices.SortStableFunc(parts[o], func(a, b measured) int {
-			return cmp.Or(int(b.Extent-a.Extent), falseFirst(!a.content, !b.content), a.wildcards-b.wildcards)
-		})
-		widest := parts[o][0].Part
-		key := effectKey{edit: o.edit, allowed: o.allowed, extent: widest.Extent}
-		key.leavesNothing = !o.allowed && widest.Extent < harm.All && site.leavesNothing
-		var what []string
-		named := map[string]bool{"": true}
-		for _, part := range parts[o] {
-			if !named[part.What] && (part.Extent == harm.Assets) == (widest.Extent == harm.Assets) {
-				named[part.What], what = true, append(what, part.What)
-			}
-		}
-		few := what[:min(len(what), mostNamed)]
-		if widest.Extent == harm.Assets {
-			key.what = widest.What
-		} else if widest.Extent < harm.Assets && o.edit.kind >= nameAdded {
-			key.what = strings.Join(few, "\n")
-		}
-		effect := c.effectFor(key, both, widest.Example)
-		if effect.names == nil {
-			effect.what, effect.patterns = slices.Clone(few), len(what)
-		}
-		effect.content = effect.content || parts[o][0].content
-		effect.names = group.join(effect.names, c.budget)
-		for _, part := range parts[o] {
-			group.turns[linePair{part.Old.Line, part.New.Line}] = turned{part.row, effect}
-			if !slices.Contains(part.row.effects[max(len(part.row.effects)-mostCompared, 0):], effect) {
-				part.row.effects = append(part.row.effects, effect)
-			}
+	slices.SortStableFunc(findings, func(a, b *finding) int {
+		return cmp.Or(
+			int(b.Extent-a.Extent), trueFirst(a.content, b.content), a.wildcards()-b.wildcards(),
+			int(a.New.Line-b.New.Line), int(a.Old.Line-b.Old.Line),
+		)
+	})
+	for _, same := range crawlers.FoldBy(findings, func(f *finding) bool { return f.New.Allow }) {
+		c.addOutcome(group, effectOf(same, nil))
+		for _, byEdit := range crawlers.FoldBy(same, func(f *finding) *Edit { return f.edit }) {
+			c.addEffect(group, both, byEdit)
 		}
 	}
 	group.joined = nil
 }
 
-// mostCompared is how many earlier effects a new one is compared with. A file can have thousands of cohorts.
-const mostCompared = 8
-
-func (c *comparison) editFor(why cause, q *tracer) *Edit {
-	const perEdit = 300
+func (c *comparison) editFor(why cause) *Edit {
 	edit := c.edits[why.editKey]
 	if edit == nil {
 		c.budget.Keep(perEdit)
 		edit = &Edit{kind: why.kind}
 		c.edits[why.editKey], c.Edits = edit, append(c.Edits, edit)
 	}
-	if q.whole == nil || !q.recorded {
-		edit.old, edit.new, q.recorded = addLines(edit.old, why.old), addLines(edit.new, why.new), true
-	}
+	edit.old, edit.new = addLines(edit.old, why.old), addLines(edit.new, why.new)
 	return edit
 }
 
@@ -129,44 +112,63 @@ func addLines(lines, more []int) []int {
 	return append(lines, more...)
 }
 
-// effectFor returns an effect already known whose example holds for this cohort too, or else a new one.
-func (c *comparison) effectFor(key effectKey, both policies, example string) *Effect {
-	const perEffect = 500
-	alike := c.effects[key]
+// effectOf sums up findings that turn the same way, the widest first. The edit is nil if they may be of several.
+func effectOf(findings []*finding, edit *Edit) *Effect {
+	widest := findings[0]
+	e := &Effect{
+		Allowed: widest.New.Allow, Extent: widest.Extent, Example: widest.Example, edit: edit, content: widest.content,
+	}
+	showsPattern := edit != nil && edit.kind == ruleEdited
+	switch {
+	case e.Extent == harm.Assets:
+		e.what = []string{widest.What}
+	case e.Extent < harm.Assets && !showsPattern:
+		byPattern := crawlers.FoldBy(findings, func(f *finding) string { return f.What })
+		e.patterns = len(byPattern)
+		for _, same := range byPattern[:min(e.patterns, mostNamed)] {
+			e.what = append(e.what, same[0].What)
+		}
+	}
+	return e
+}
+
+// addOutcome notes what all the edits together do to a cohort.
+func (c *comparison) addOutcome(group *cohort, e *Effect) {
+	known := c.outcomes[e.key()]
+	if known == nil {
+		known, c.outcomes[e.key()] = e, e
+		c.Highlights = append(c.Highlights, e)
+	}
+	known.names = group.join(known.names, c.budget)
+}
+
+func (c *comparison) addEffect(group *cohort, both policies, findings []*finding) {
+	found := effectOf(findings, findings[0].edit)
+	effect := c.knownEffect(found, both)
+	effect.content = effect.content || found.content
+	effect.names = group.join(effect.names, c.budget)
+	for _, f := range findings {
+		group.turns[linePair{f.Old.Line, f.New.Line}] = turned{f.row, effect}
+		if !slices.Contains(f.row.effects[max(len(f.row.effects)-mostCompared, 0):], effect) {
+			f.row.effects = append(f.row.effects, effect)
+		}
+	}
+}
+
+// knownEffect returns another cohort's effect that reads the same and whose example holds for this cohort too.
+// If there is none, it records e.
+func (c *comparison) knownEffect(e *Effect, both policies) *Effect {
+	alike := c.effects[e.key()]
 	for _, known := range alike[:min(len(alike), mostCompared)] {
-		if known.Example == example {
+		if known.Example == e.Example {
 			return known
 		}
-		c.budget.Spend(3*prove.CostMatch + 3*len(known.Example))
-		if _, turns := both.turns(known.Example); turns && both.new.Allowed(known.Example) == key.allowed {
+		c.budget.Spend(costOfTrying(known.Example))
+		if _, turns := both.turns(known.Example); turns && both.new.Allowed(known.Example) == e.Allowed {
 			return known
 		}
 	}
 	c.budget.Keep(perEffect)
-	effect := &Effect{
-		Allowed: key.allowed, Extent: key.extent, Example: example, edit: key.edit, leavesNothing: key.leavesNothing,
-	}
-	c.effects[key], key.edit.Effects = append(alike, effect), append(key.edit.Effects, effect)
-	return effect
-}
-
-// describe puts into words what all the cohorts have come to.
-func (c *comparison) describe() {
-	for _, edit := range c.Edits {
-		slices.Sort(edit.old)
-		slices.Sort(edit.new)
-		edit.old, edit.new = slices.Compact(edit.old), slices.Compact(edit.new)
-		edit.Text = edit.text(c.texts())
-		if len(edit.new) > 0 {
-			edit.Line = edit.new[0]
-		}
-		for _, effect := range edit.Effects {
-			effect.Agents, effect.Headline = slices.Clip(effect.names.labels), effect.headline()
-		}
-	}
-	for _, change := range c.Changes {
-		change.Agents, change.Headline = slices.Clip(change.names.labels), change.headline()
-	}
-	c.rank()
-	c.noteLosers()
+	c.effects[e.key()], e.edit.Effects = append(alike, e), append(e.edit.Effects, e)
+	return e
 }

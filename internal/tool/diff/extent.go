@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"strings"
-
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/pattern"
 	"github.com/robots/robots/internal/engine/prove"
@@ -10,62 +8,38 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-// A measured is a finding with how much of the site it turns. What names the assets, or a pattern that holds its URLs.
-type measured struct {
-	finding
-	harm.Part
-	// wildcards counts those that the example had to fill.
-	wildcards int
-	content   bool
-}
-
-// A siteChange is what harm says of one cohort's whole edit.
-type siteChange struct {
-	// wide has the parts wider than a section, by the lines that decide them.
-	wide          map[linePair]harm.Part
-	leavesNothing bool
-}
-
-func measureSite(both policies, b *prove.Budget) siteChange {
-	site := siteChange{wide: map[linePair]harm.Part{}}
-	var parts []harm.Part
-	wasOpen, isOpen := both.old.Allowed(harm.AnyPage), both.new.Allowed(harm.AnyPage)
-	switch {
-	case wasOpen && isOpen || b.Spend(harm.Cost(both.old)+harm.Cost(both.new)):
+// wideParts returns what harm says of one cohort's whole edit: the parts wider than a section, by the lines that
+// decide them.
+func wideParts(both policies, b *prove.Budget) map[linePair]harm.Part {
+	// Past the budget, go by two pages, and claim neither all nor none.
+	parts := []harm.Part{{Extent: harm.Most, Example: harm.AnyPage}, {Extent: harm.Home, Example: "/"}}
+	isCheap := both.old.Allowed(harm.AnyPage) && both.new.Allowed(harm.AnyPage)
+	if isCheap || b.Spend(harm.Cost(both.old)+harm.Cost(both.new)) {
 		parts = harm.WideParts(both.old, both.new)
-		site.leavesNothing = !isOpen && prove.AccessOf(both.new) == prove.Blocked
-	default:
-		// Past the budget, go by two pages, and claim neither all nor none.
-		parts = []harm.Part{{Extent: harm.Most, Example: harm.AnyPage}, {Extent: harm.Home, Example: "/"}}
 	}
+	wide := map[linePair]harm.Part{}
 	for _, part := range parts {
 		lines, differs := both.judge(part.Example)
 		counts := part.Extent >= harm.Most || both.outside.Allowed(part.Example)
-		if differs && counts && part.Extent > site.wide[lines].Extent {
-			site.wide[lines] = part
+		if differs && counts && part.Extent > wide[lines].Extent {
+			wide[lines] = part
 		}
 	}
-	return site
+	return wide
 }
 
-// measure takes whether the new rule was obeyed before the edit too.
-func (s siteChange) measure(f finding, stood bool) measured {
-	m := measured{finding: f, wildcards: strings.Count(f.Old.Glob.Text+f.New.Glob.Text, "*")}
-	byRules := harm.OfRules(f.Old, f.New)
-	m.Part = harm.Part{Extent: byRules, What: patternOf(f.Change, stood), Example: f.row.URL}
-	if byRules == harm.All {
-		m.Extent = harm.Section // unless a wide part says more
+// measure sets the finding's Part. It takes whether the new rule was obeyed before the edit too.
+func (f *finding) measure(wide map[linePair]harm.Part, stood bool) {
+	f.Part = harm.Part{Extent: harm.OfRules(f.Old, f.New), What: patternOf(f.Change, stood), Example: f.row.URL}
+	if f.Extent == harm.All {
+		f.Extent = harm.Section // unless a wide part says more
 	}
-	switch wide := s.wide[linePair{f.Old.Line, f.New.Line}]; {
-	case wide.Extent <= m.Extent:
-	case wide.Extent < harm.Most:
-		m.Part, m.wildcards = wide, 0
-	case wide.Extent == harm.All && !f.New.Allow && byRules < harm.All:
-		// The line took the last that was open: its effect names that part, and says that nothing is left.
-	default:
-		m.Extent = wide.Extent
+	switch part := wide[linePair{f.Old.Line, f.New.Line}]; {
+	case part.Extent >= harm.Most:
+		f.Extent = part.Extent
+	case part.Extent > f.Extent:
+		f.Part = part
 	}
-	return m
 }
 
 // patternOf returns the narrower of the two patterns, as only URLs that both match can turn.
@@ -108,3 +82,6 @@ func (p policies) turns(path string) (linePair, bool) {
 	lines, differs := p.judge(sent)
 	return lines, differs && p.outside.Allowed(sent)
 }
+
+// costOfTrying is the steps that turns takes, as it asks three policies.
+func costOfTrying(path string) int { return 3 * (prove.CostMatch + len(path)) }

@@ -8,19 +8,6 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-// A Highlight is some of the site that some crawlers lose or gain, whichever edits did it.
-type Highlight struct {
-	Allowed bool
-	Extent  harm.Extent
-	// What names the assets, or the first few of so many Patterns.
-	What     []string
-	Patterns int
-	// Listed is set in place of those three, if the highlight is a loss of listed URLs.
-	Listed harm.Share
-
-	names *names
-}
-
 // Spared says who is proved to lose nothing.
 type Spared int
 
@@ -32,69 +19,57 @@ const (
 	LeadingEngines
 )
 
-// highlight chooses what the opening sentence tells.
+// highlight keeps, of what befalls each cohort, only what the opening sentence must tell.
 func (r *Result) highlight() {
 	r.Use = r.foremostUse()
-	var effects []*Effect
-	for _, edit := range r.Edits {
-		effects = append(effects, edit.Effects...)
-	}
-	if effects == nil {
+	outcomes := r.Highlights
+	if outcomes == nil {
 		return
 	}
-	slices.SortStableFunc(effects, worseByRules)
-	told := notable(effects)
-	listed, hitsList := r.listedLoss()
-	if hitsList {
-		// The list says more than the shape of a rule can, but it knows nothing of assets, or of what it leaves out.
-		told = slices.DeleteFunc(told, func(e *Effect) bool { return e.harm().Extent < harm.Assets })
+	slices.SortStableFunc(outcomes, worseByRules)
+	r.Highlights = notable(outcomes)
+	listed := r.listedLoss()
+	r.Spared = r.spared(outcomes, listed != nil)
+	if listed == nil {
+		return
 	}
-	for _, e := range told {
-		r.Highlights = append(r.Highlights, highlightOf(e, effects))
+	// The list says more than the shape of a rule can, but it knows nothing of assets, or of what it leaves out.
+	wide := slices.DeleteFunc(r.Highlights, func(e *Effect) bool { return e.Extent < harm.Assets })
+	at := 0
+	if len(wide) > 0 && wide[0].loses(listed.names.audience) {
+		at = 1
 	}
-	if hitsList {
-		at := 0
-		if len(told) > 0 && !told[0].Allowed && told[0].names.audience >= listed.names.audience {
-			at = 1 // after a wider loss, of crawlers that matter as much
-		}
-		r.Highlights = slices.Insert(r.Highlights, at, listed)
-	}
-	r.Spared = r.spared(effects, hitsList)
+	r.Highlights = slices.Insert(wide, at, listed)
 }
 
-// notable returns the worst of the sorted effects, and those that it must not hide.
-func notable(effects []*Effect) []*Effect {
-	told := []*Effect{effects[0]}
-	tellFirst := func(test func(*Effect) bool) *Effect {
-		at := slices.IndexFunc(effects, test)
-		if at < 0 {
-			return nil
-		}
-		if !slices.Contains(told, effects[at]) {
-			told = append(told, effects[at])
-		}
-		return effects[at]
+// mustTell has the kinds of outcome that a worse one of another kind must not hide.
+var mustTell = []func(*Effect) bool{
+	func(e *Effect) bool { return !e.Allowed },
+	func(e *Effect) bool { return !e.Allowed && e.Extent >= harm.Most },
+	func(e *Effect) bool { return !e.Allowed && slices.ContainsFunc(e.names.labels, isNamedAdvertiser) },
+	func(e *Effect) bool { return e.Allowed && e.Extent >= harm.Most },
+}
+
+// notable returns, of the sorted outcomes, the worst, the worst of each kind, and those of the leading engines.
+func notable(outcomes []*Effect) (told []*Effect) {
+	worst := map[int]bool{0: true}
+	for _, kind := range mustTell {
+		worst[slices.IndexFunc(outcomes, kind)] = true
 	}
-	tellFirst(lossTo(harm.Others))
-	if leading := tellFirst(lossTo(harm.Leading)); leading != nil {
-		// An engine that leads this one may lose less.
-		tellFirst(func(e *Effect) bool { return !e.Allowed && foremostFirst(e.names, leading.names) < 0 })
+	for i, e := range outcomes {
+		// A gain that is an engine's own may be the rules that it sheds when it gets a group.
+		isCommonGain := e.Allowed && slices.Contains(e.names.labels, dialect.Everyone)
+		if worst[i] || e.names.audience == harm.Leading && !isCommonGain {
+			told = append(told, e)
+		}
 	}
-	// A ban made, and a ban lifted.
-	tellFirst(func(e *Effect) bool { return !e.Allowed && e.harm().Extent >= harm.Most })
-	tellFirst(func(e *Effect) bool { return e.Allowed && e.harm().Extent >= harm.Most })
-	// The rules that a leading engine sheds when it gets a group of its own.
-	tellFirst(func(e *Effect) bool { return e.Allowed && e.names.audience == harm.Leading && e.edit.kind == nameAdded })
 	return told
 }
 
-// lossTo returns a test for effects that block crawlers which matter at least so much.
-func lossTo(who harm.Audience) func(*Effect) bool {
-	return func(e *Effect) bool { return !e.Allowed && e.names.audience >= who }
-}
-
-func (r Result) spared(effects []*Effect, hitsList bool) Spared {
-	loses := func(who harm.Audience) bool { return slices.ContainsFunc(effects, lossTo(who)) }
+func (r Result) spared(outcomes []*Effect, hitsList bool) Spared {
+	loses := func(who harm.Audience) bool {
+		return slices.ContainsFunc(outcomes, func(e *Effect) bool { return e.loses(who) })
+	}
 	switch {
 	case !r.proved():
 		return NoOne
@@ -112,78 +87,19 @@ func (r Result) spared(effects []*Effect, hitsList bool) Spared {
 	return NoOne
 }
 
-// highlightOf takes in, with an effect, those among the others that can be told in the same breath.
-func highlightOf(e *Effect, effects []*Effect) Highlight {
-	h := Highlight{Allowed: e.Allowed, Extent: e.harm().Extent, names: e.names}
-	switch {
-	case h.Extent >= harm.Home:
-		var lists []*names
-		for _, other := range effects {
-			if other.Allowed == e.Allowed && other.harm().Extent == h.Extent {
-				lists = append(lists, other.names)
-			}
-		}
-		h.names = union(lists)
-	case h.Extent == harm.Assets:
-		h.What = e.what[:1]
-	default:
-		h.gatherPatterns(effects)
-	}
-	return h
-}
-
-// gatherPatterns finds all the patterns that turn the same way for the foremost crawler.
-// The highlight is then about the crawlers that share the few which it names.
-func (h *Highlight) gatherPatterns(effects []*Effect) {
-	subject := h.names.foremost()
-	hasSubject, named, sharers := map[*names]bool{}, map[string]bool{}, map[string][]*names{}
-	for _, e := range effects {
-		if e.Allowed != h.Allowed || e.Extent > h.Extent {
-			continue
-		}
-		for _, p := range e.what {
-			sharers[p] = append(sharers[p], e.names)
-		}
-		if _, known := hasSubject[e.names]; !known {
-			hasSubject[e.names] = slices.Contains(e.names.labels, subject)
-		}
-		if !hasSubject[e.names] {
-			continue
-		}
-		h.Patterns += e.patterns
-		for _, p := range e.what {
-			if named[p] {
-				h.Patterns--
-			} else {
-				named[p] = true
-				h.What = append(h.What, p)
-			}
-		}
-	}
-	h.What = h.What[:min(len(h.What), mostNamed)]
-	own := h.names
-	for i, p := range h.What {
-		all := union(sharers[p])
-		if i > 0 {
-			all = &names{labels: h.names.among(all)}
-			all.takeForemost(own)
-		}
-		h.names = all
-	}
-}
-
-// listedLoss returns what the search crawler that fares worst loses of the list. It takes one
+// listedLoss returns what the search crawler that fares worst loses of the list, or nil. It takes one
 // crawler's loss, not that of them all, or a ban on a small engine would seem to cost every click.
-func (r Result) listedLoss() (h Highlight, found bool) {
+func (r Result) listedLoss() *Effect {
 	if r.List == nil || r.List.Changed.URLs == 0 {
-		return h, false
+		return nil
 	}
 	losers := slices.DeleteFunc(slices.Clone(r.judges()), func(j *judges) bool { return j.lost.URLs == 0 })
 	if !slices.ContainsFunc(losers, func(j *judges) bool { return j.names.audience >= harm.Search }) {
-		return h, false
+		return nil
 	}
-	worst := slices.MinFunc(losers, func(a, b *judges) int {
-		return cmp.Or(int(b.names.audience-a.names.audience), heavier(a.lost, b.lost), b.lost.URLs-a.lost.URLs)
+	worst := slices.MaxFunc(losers, func(a, b *judges) int {
+		byWeight := cmp.Compare(a.lost.Weight, b.lost.Weight)
+		return cmp.Or(int(a.names.audience-b.names.audience), byWeight, a.lost.URLs-b.lost.URLs)
 	}).lost
 	var alike []*names
 	for _, j := range losers {
@@ -191,7 +107,7 @@ func (r Result) listedLoss() (h Highlight, found bool) {
 			alike = append(alike, j.names)
 		}
 	}
-	return Highlight{Listed: worst, names: union(alike)}, true
+	return &Effect{Listed: worst, names: union(alike)}
 }
 
 // foremostUse returns a change of use, if there is any: a refusal of search before all others.

@@ -29,12 +29,7 @@ type ListInfo struct {
 type ListTotals struct {
 	ListInfo
 	All, Changed harm.Share
-	// AtStake has the URLs that the Losers lose. With Others for those, it is the same as Changed.
-	AtStake harm.Share
-	Losers  harm.Audience
 }
-
-func (l *ListTotals) weighted() bool { return l.Unit != "" && l.All.Weight > 0 }
 
 // judges stand for a cohort in each file.
 type judges struct {
@@ -92,7 +87,6 @@ func (r Result) ChangesAt(sent string) (changes []*Change) {
 // count holds the list against the changes.
 func (c *comparison) count(list List) (err error) {
 	totals, phrases := new(ListTotals), map[string]string{}
-	var lostTo [harm.Leading + 1]harm.Share
 	// A URL counts once in each share, however many cohorts bring it there.
 	lastAdded := map[*harm.Share]int{}
 	add := func(s *harm.Share, page harm.Page) {
@@ -111,12 +105,8 @@ func (c *comparison) count(list List) (err error) {
 		for _, t := range turns {
 			add(&t.change.listed, page)
 			add(&t.effect.Listed, page)
-			if t.effect.Allowed {
-				continue
-			}
-			t.lost.Add(page)
-			for who := harm.Search; who <= t.names.audience; who++ {
-				add(&lostTo[who], page)
+			if !t.effect.Allowed {
+				t.lost.Add(page)
 			}
 		}
 		return &Affected{turns, phrases}
@@ -124,21 +114,13 @@ func (c *comparison) count(list List) (err error) {
 	if err := cmp.Or(err, harm.CheckUnit(totals.Unit)); err != nil {
 		return err
 	}
-	// A ban on a training crawler costs no clicks, and one on a regional engine must not seem to cost Google's.
-	switch {
-	case c.compares(harm.Leading) && lostTo[harm.Leading].URLs < lostTo[harm.Search].URLs:
-		totals.AtStake, totals.Losers = lostTo[harm.Leading], harm.Leading
-	case c.compares(harm.Search):
-		totals.AtStake, totals.Losers = lostTo[harm.Search], harm.Search
-	default:
-		totals.AtStake = totals.Changed
-	}
 	for _, change := range c.Changes {
 		change.Hits, change.Examples = &change.listed.URLs, change.listed.Examples
 		if totals.Unit != "" {
 			change.Weight = &change.listed.Weight
 		}
 	}
+	totals.All.Unit = totals.Unit
 	c.Result.List = totals
 	if !c.KeepOrder {
 		c.rank()
@@ -170,7 +152,7 @@ type AffectedRow struct {
 // Row goes by the crawlers that matter most, and among them puts a loss before a gain.
 func (a *Affected) Row() AffectedRow {
 	worst := slices.MinFunc(a.turns, func(x, y cohortTurn) int {
-		return cmp.Or(int(y.names.audience-x.names.audience), falseFirst(x.effect.Allowed, y.effect.Allowed))
+		return cmp.Or(int(y.names.audience-x.names.audience), trueFirst(!x.effect.Allowed, !y.effect.Allowed))
 	})
 	allowed, line := worst.effect.Allowed, ""
 	who := a.phrase(allowed)

@@ -65,18 +65,6 @@ func (n *names) takeForemost(other *names) {
 
 func foremostFirst(a, b *names) int { return cmp.Or(int(b.audience-a.audience), a.rank-b.rank) }
 
-// foremost returns the label of the crawler that matters most.
-func (n *names) foremost() string { return cmp.Or(n.searcher, crawlers.ByProminence(n.labels)[0]) }
-
-// among returns the labels of n that the other has too.
-func (n *names) among(other *names) []string {
-	there := map[string]bool{}
-	for _, label := range other.labels {
-		there[label] = true
-	}
-	return slices.DeleteFunc(slices.Clone(n.labels), func(label string) bool { return !there[label] })
-}
-
 // union names each crawler of the lists once.
 func union(lists []*names) *names {
 	all, seen, taken := new(names), map[string]bool{}, map[*names]bool{}

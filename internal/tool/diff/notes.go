@@ -9,6 +9,7 @@ import (
 
 // noteLosers names the newly blocked crawlers whose loss does more, or less, than an owner would think.
 func (c *comparison) noteLosers() {
+	var advertisers []string
 	for _, group := range c.cohorts {
 		if !group.loses() {
 			continue
@@ -20,14 +21,14 @@ func (c *comparison) noteLosers() {
 			case c.new.Choose(c.after(crawlers.Of(e))).Name == dialect.Everyone:
 				// That a rule for everyone binds this crawler too is no news.
 			case e.Class == catalogue.Ads:
-				c.AdsBlocked = append(c.AdsBlocked, label)
+				advertisers = append(advertisers, label)
 			case e.BanMeans != "":
 				c.Notes = append(c.Notes, e.BanNote())
 			}
 		}
 	}
-	if c.AdsBlocked != nil {
-		c.Notes = append(c.Notes, harm.AdLoss(harm.Who(c.AdsBlocked, mostNamed)))
+	if advertisers != nil {
+		c.Notes = append(c.Notes, harm.AdLoss(harm.Who(advertisers, mostNamed)))
 	}
 }
 

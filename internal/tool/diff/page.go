@@ -2,12 +2,12 @@ package diff
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
-	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -15,10 +15,7 @@ import (
 func (r Result) Page(sources ...string) report.Page {
 	page := report.Page{
 		Title: "What the edit of " + subject(sources) + " changes", Subtitle: strings.Join(sources, " → "),
-		Summary: r.Consequence() + " " + r.Action(), Tiles: r.tiles(),
-	}
-	if blocking := page.Tiles[0]; blocking.Tone != report.Fine {
-		page.Tone = blocking.Tone
+		Summary: r.Consequence() + " " + r.Action(), Tone: report.Tone(r.Advice.Severity), Tiles: r.tiles(),
 	}
 	if len(r.Edits) > 0 {
 		page.Sections = append(page.Sections, report.Section{
@@ -73,33 +70,23 @@ func (r Result) compared() string {
 }
 
 func (r Result) tiles() []report.Tile {
-	counts := map[bool]int{}
-	for _, edit := range r.Edits {
-		counted := map[bool]bool{}
-		for _, e := range edit.Effects {
-			if !counted[e.Allowed] {
-				counted[e.Allowed] = true
-				counts[e.Allowed]++
+	edits := func(allowed bool) (n int) {
+		for _, edit := range r.Edits {
+			if slices.ContainsFunc(edit.Effects, func(e *Effect) bool { return e.Allowed == allowed }) {
+				n++
 			}
 		}
+		return n
 	}
 	tiles := []report.Tile{
-		report.Counted(counts[false], "Edit that blocks", "Edits that block"),
-		report.Counted(counts[true], "Edit that allows", "Edits that allow"),
+		report.Counted(edits(false), "Edit that blocks", "Edits that block"),
+		report.Counted(edits(true), "Edit that allows", "Edits that allow"),
 		report.Counted(len(r.Settings), "Other change", "Other changes"),
 	}
 	tiles[0].Tone = cmp.Or(report.Tone(r.Advice.Severity), report.Fine)
-	if l := r.List; l != nil {
-		listed := "Of " + words.Count(l.All.URLs, "listed URL")
-		tiles = append(tiles, report.Counted(l.Changed.URLs, listed+" changes", listed+" change"))
-		if l.weighted() {
-			where := "those URLs"
-			if l.Losers != harm.Others {
-				where = "URLs that " + loserWords[l.Losers] + " lose"
-			}
-			label := "Of the " + l.Unit + " are on " + where
-			tiles = append(tiles, report.Tile{Value: l.percent(l.AtStake), Label: label})
-		}
+	if r.List != nil {
+		listed := "Of " + words.Count(r.List.All.URLs, "listed URL")
+		tiles = append(tiles, report.Counted(r.List.Changed.URLs, listed+" changes", listed+" change"))
 	}
 	return tiles
 }

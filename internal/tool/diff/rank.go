@@ -7,57 +7,44 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-func (e *Effect) harm() harm.Harm {
-	h := harm.Harm{Who: e.names.audience, Extent: e.Extent}
-	if e.leavesNothing && e.Extent > harm.Corner {
-		h.Extent = harm.All
-	}
-	return h
-}
+func (e *Effect) harm() harm.Harm { return harm.Harm{Who: e.names.audience, Extent: e.Extent} }
+
+// loses reports whether the effect blocks crawlers that matter at least so much.
+func (e *Effect) loses(who harm.Audience) bool { return !e.Allowed && e.names.audience >= who }
 
 // worseByRules orders effects without regard to a list. A search crawler's loss comes before any gain,
 // and another's before a gain of like size.
 func worseByRules(a, b *Effect) int {
-	x, y := a.harm(), b.harm()
-	if order := falseFirst(a.Allowed || x.Who == harm.Others, b.Allowed || y.Who == harm.Others); order != 0 {
-		return order
-	}
-	if min(x.Who, harm.Search) == min(y.Who, harm.Search) && x.Extent == y.Extent && a.Allowed != b.Allowed {
-		return falseFirst(a.Allowed, b.Allowed)
-	}
-	return cmp.Or(harm.WorstFirst(x, y), falseFirst(!a.losesContent(), !b.losesContent()),
-		foremostFirst(a.names, b.names))
+	return cmp.Or(
+		trueFirst(a.loses(harm.Search), b.loses(harm.Search)),
+		harm.WorstFirst(a.harm(), b.harm()),
+		trueFirst(!a.Allowed, !b.Allowed),
+		trueFirst(a.content, b.content),
+		foremostFirst(a.names, b.names),
+	)
 }
 
-func (r Result) worse(a, b *Effect) int {
-	return cmp.Or(r.leadingLossFirst(a, b), falseFirst(!a.hitsSearch(), !b.hitsSearch()), heavier(a.Listed, b.Listed),
-		worseByRules(a, b), b.Listed.URLs-a.Listed.URLs)
-}
-
-// leadingLossFirst keeps a list's weights from lifting a gain, or a small engine's ban, over what costs the clicks.
-func (r Result) leadingLossFirst(a, b *Effect) int {
+// worse orders effects by the listed URLs that each touches, and then by the rules. Weights must not lift a gain,
+// or the ban of a crawler that brings no visits, over what costs the clicks.
+func (r Result) worse(a, b *Effect, x, y harm.Share) int {
 	if r.List == nil {
-		return 0
+		return worseByRules(a, b)
 	}
-	isLoss := lossTo(harm.Leading)
-	return falseFirst(!isLoss(a), !isLoss(b))
+	return cmp.Or(
+		trueFirst(a.loses(harm.Leading), b.loses(harm.Leading)),
+		trueFirst(x.URLs > 0 && a.names.audience >= harm.Search, y.URLs > 0 && b.names.audience >= harm.Search),
+		cmp.Compare(y.Weight, x.Weight),
+		trueFirst(x.URLs > 0, y.URLs > 0),
+		worseByRules(a, b),
+		y.URLs-x.URLs,
+	)
 }
 
-func (e *Effect) losesContent() bool { return e.content && !e.Allowed }
-
-// hitsSearch reports whether a search crawler gets another verdict on a listed URL.
-func (e *Effect) hitsSearch() bool { return e.Listed.URLs > 0 && e.names.audience >= harm.Search }
-
-// heavier goes by weight, and puts what hits a listed URL before what hits none.
-func heavier(a, b harm.Share) int {
-	return cmp.Or(cmp.Compare(b.Weight, a.Weight), falseFirst(a.URLs == 0, b.URLs == 0))
-}
-
-func falseFirst(a, b bool) int {
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
-	case b:
+	case a:
 		return -1
 	}
 	return 1
@@ -65,11 +52,12 @@ func falseFirst(a, b bool) int {
 
 // rank puts the worst first: by the rules, and by the list once that is counted.
 func (r Result) rank() {
+	worse := func(a, b *Effect) int { return r.worse(a, b, a.Listed, b.Listed) }
 	for _, edit := range r.Edits {
-		slices.SortStableFunc(edit.Effects, r.worse)
+		slices.SortStableFunc(edit.Effects, worse)
 	}
 	slices.SortStableFunc(r.Edits, func(a, b *Edit) int {
-		return cmp.Or(r.worse(a.Effects[0], b.Effects[0]), a.firstLine()-b.firstLine())
+		return cmp.Or(worse(a.Effects[0], b.Effects[0]), a.firstLine()-b.firstLine())
 	})
 	places := make(map[*Edit]int, len(r.Edits))
 	for i, edit := range r.Edits {
@@ -81,9 +69,10 @@ func (r Result) rank() {
 	}
 	slices.SortStableFunc(r.Changes, func(a, b *Change) int {
 		x, y := a.effects[0], b.effects[0]
-		return cmp.Or(r.leadingLossFirst(x, y), heavier(a.listed, b.listed), worseByRules(x, y),
-			places[x.edit]-places[y.edit],
-			falseFirst(a.URL != x.Example, b.URL != y.Example), a.New.Line-b.New.Line, a.Old.Line-b.Old.Line)
+		return cmp.Or(
+			r.worse(x, y, a.listed, b.listed), places[x.edit]-places[y.edit],
+			trueFirst(a.URL == x.Example, b.URL == y.Example), a.New.Line-b.New.Line, a.Old.Line-b.Old.Line,
+		)
 	})
 }
 

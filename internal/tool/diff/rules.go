@@ -17,14 +17,15 @@ type ruleID int32
 type ruleFile struct {
 	file *crawlers.File
 	*alignment
-	// ids is by line, and copies and stamps are by ruleID.
+	isNew bool
+	// ids is by line.
 	ids    []ruleID
-	copies map[ruleID]int
-	// stamps holds stamp for the rules of the cohort last passed to obeyedBy.
+	groups map[dialect.Range]group
+
+	// choice is that of the cohort in hand. The rules that it obeys have the current stamp in stamps, by ruleID.
+	choice dialect.Choice
 	stamps []int
 	stamp  int
-	groups map[dialect.Range]group
-	shared map[dialect.Dialect]map[dialect.Range]bool
 }
 
 // A group has the lines of its rules, and a digest that is equal for groups with the same rules.
@@ -33,7 +34,7 @@ type group struct {
 	digest uint64
 }
 
-func textsOf(old, new *crawlers.File) (*ruleFile, *ruleFile) {
+func numberRules(old, new *crawlers.File) (*ruleFile, *ruleFile) {
 	type written struct {
 		field        syntax.Field
 		quirk        syntax.Quirk
@@ -41,10 +42,7 @@ func textsOf(old, new *crawlers.File) (*ruleFile, *ruleFile) {
 	}
 	known := map[written]ruleID{}
 	number := func(f *crawlers.File) *ruleFile {
-		t := &ruleFile{
-			file: f, ids: make([]ruleID, len(f.Doc.Lines)+1), copies: map[ruleID]int{},
-			groups: map[dialect.Range]group{}, shared: map[dialect.Dialect]map[dialect.Range]bool{},
-		}
+		t := &ruleFile{file: f, ids: make([]ruleID, len(f.Doc.Lines)+1), groups: map[dialect.Range]group{}}
 		for i, line := range f.Doc.Lines {
 			if !line.Field.IsRule() {
 				continue
@@ -57,38 +55,44 @@ func textsOf(old, new *crawlers.File) (*ruleFile, *ruleFile) {
 				known[rule] = ruleID(len(known) + 1)
 			}
 			t.ids[i+1] = known[rule]
-			t.copies[known[rule]]++
 		}
 		return t
 	}
 	a, b := number(old), number(new)
+	b.isNew = true
 	a.alignment, b.alignment = align(old.Doc, new.Doc)
 	a.stamps, b.stamps = make([]int, len(known)+1), make([]int, len(known)+1)
 	return a, b
 }
 
-func (t *ruleFile) obeyedBy(m crawlers.Crawler) obeyed {
-	choice := t.file.Choose(m)
-	o := obeyed{t, choice, m.Agent.Dialect, slices.Collect(choice.Groups()), map[dialect.Range]*cause{}}
+// readAs makes m the crawler that choice, obeys and boundBy speak of.
+func (t *ruleFile) readAs(m crawlers.Crawler) {
+	t.choice = t.file.Choose(m)
 	t.stamp++
-	for _, lines := range o.groups {
+	for lines := range t.choice.Groups() {
 		for _, line := range t.group(lines).rules {
 			t.stamps[t.ids[line]] = t.stamp
 		}
 	}
-	return o
 }
 
 func (t *ruleFile) obeys(id ruleID) bool { return t.stamps[id] == t.stamp }
 
-// identity is equal for lines that are written alike, whether or not they are rules.
-func (t *ruleFile) identity(line int) uint64 {
-	if id := t.ids[line]; id != 0 {
-		return uint64(id)
+// boundBy returns the User-agent line that binds the crawler to a rule.
+func (t *ruleFile) boundBy(rule int) dialect.AgentLine {
+	named := t.choice.AgentLines
+	at, _ := slices.BinarySearchFunc(named, rule, func(a dialect.AgentLine, line int) int {
+		return int(a.Group.Last) - line
+	})
+	return named[min(at, len(named)-1)]
+}
+
+// digest is equal for crawlers that obey the same rules.
+func (t *ruleFile) digest() (sum uint64) {
+	for lines := range t.choice.Groups() {
+		sum += t.group(lines).digest
 	}
-	digest := fnv.New64a()
-	digest.Write([]byte(t.doc.Written(line)))
-	return digest.Sum64()
+	return sum
 }
 
 func (t *ruleFile) group(lines dialect.Range) group {
@@ -106,29 +110,4 @@ func (t *ruleFile) group(lines dialect.Range) group {
 	g.digest = digest.Sum64()
 	t.groups[lines] = g
 	return g
-}
-
-// sharedWith returns the groups that the other file has too: the same rules, under one of the same names.
-func (t *ruleFile) sharedWith(other *ruleFile, d dialect.Dialect) map[dialect.Range]bool {
-	if t.shared[d] != nil {
-		return t.shared[d]
-	}
-	type named struct {
-		name   string
-		digest uint64
-	}
-	key := func(in *ruleFile, line dialect.AgentLine) named {
-		return named{syntax.Fold(in.file.Doc.Value(int(line.Line))), in.group(line.Group).digest}
-	}
-	there, shared := map[named]bool{}, map[dialect.Range]bool{}
-	for _, line := range other.file.View(d).AgentLines {
-		there[key(other, line)] = true
-	}
-	for _, line := range t.file.View(d).AgentLines {
-		if there[key(t, line)] {
-			shared[line.Group] = true
-		}
-	}
-	t.shared[d] = shared
-	return shared
 }

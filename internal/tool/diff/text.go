@@ -31,15 +31,10 @@ func (r Result) PrintReport(printf func(format string, args ...any)) {
 	if r.List != nil && len(edits) > mostNamed {
 		edits = slices.DeleteFunc(slices.Clone(edits), r.missesList)
 	}
-	missing := len(r.Edits) - len(edits)
 	edits, settings := edits[:min(len(edits), mostChanges)], r.Settings[:min(len(r.Settings), mostChanges)]
 	r.printChanges(printf, edits, settings)
 	if left := len(r.Edits) + len(r.Settings) - len(edits) - len(settings); left > 0 {
-		what := words.Count(left, "more change")
-		if left == missing {
-			what = words.Count(left, "change") + " to no listed URL"
-		}
-		printf("Not shown: %s. --format html lists them all.\n", what)
+		printf("Not shown: %s. --format html lists them all.\n", words.Count(left, "lesser change"))
 	}
 	printf("\n%s\n", strings.TrimSpace(r.Summary()+" "+r.Totals()))
 	if next := r.next(); next != "" {
@@ -71,7 +66,7 @@ func (r Result) printEffect(printf func(string, ...any), e *Effect) {
 	}
 	printf("  %v\n", headline.Styled())
 	if r.List != nil {
-		printf("    %v %s\n", report.Faint("in the list:"), r.Hits(e))
+		printf("    %s\n", r.Hits(e))
 	}
 	for _, url := range e.Listed.Examples {
 		printf("      %s\n", report.VisibleURL(url))

@@ -1,10 +1,7 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,84 +26,44 @@ func (c *Change) headline() string {
 	return fmt.Sprintf("newly allowed for %s, as old line %d no longer decides", who, c.Old.Line)
 }
 
-// editWords has a sentence for each kind of edit, and another for several lines where that differs.
-var editWords = [...]struct{ one, several string }{
-	ruleAdded:   {one: "{lines} added: {quote}"},
-	ruleRemoved: {one: "{lines} removed: {quote}"},
-	ruleChanged: {one: "{lines} changed: {retyped}"},
-	nameRetyped: {one: "{lines} changed: {retyped}"},
-	ruleApplies: {
-		"{lines} now applies to other crawlers than before: {quote}",
-		"{lines} now apply to other crawlers than before",
+// editWords has, for each kind of edit, a sentence for lines of the new file and one for lines of the old.
+// Each takes the lines, and then a quote.
+var editWords = map[editKind]struct{ new, old string }{
+	ruleEdited: {"%s added: %s", "%s removed: %s"},
+	nameEdited: {"%s added: %s", "%s removed: %s"},
+	ownGroup: {
+		"%s added: User-agent %s, whose own rules replace any others",
+		"%s removed: User-agent %s, whose own rules no longer apply",
 	},
-	ruleLapses: {
-		"{lines} no longer applies to the same crawlers: {quote}",
-		"{lines} no longer apply to the same crawlers",
+	ruleMoved: {
+		"%s came into force for more crawlers or URLs: %s",
+		"%s went out of force for some crawlers or URLs: %s",
 	},
-	ruleWins: {
-		"{lines} now comes before another rule, and wins: {quote}",
-		"{lines} now come before another rule, and win: {quote}",
-	},
-	ruleReread: {
-		"{lines} decides in only one of the two readings: {quote}",
-		"{lines} decide in only one of the two readings: {quote}",
-	},
-	nameAdded: {
-		"{lines} {added}: User-agent {names} now has its own rules, in place of any others{was}",
-		"{lines} {added}: User-agent {names} now have their own rules, in place of any others",
-	},
-	nameRemoved: {
-		"{lines} {removed}: User-agent {names} no longer has its own rules{now}",
-		"{lines} {removed}: User-agent {names} no longer have their own rules",
-	},
-	groupJoined: {
-		"{lines}: User-agent {names} has joined a group of rules",
-		"{lines}: User-agent {names} have joined a group of rules",
-	},
-	groupLeft: {
-		"{lines}: User-agent {names} has left a group of rules",
-		"{lines}: User-agent {names} have left a group of rules",
-	},
-	overLimit:  {one: "The file is now so large that some crawlers ignore it"},
-	underLimit: {one: "The file is no longer so large that some crawlers ignore it"},
+	ruleReread: {"%s, in only one of the two readings: %s", "%s, in only one of the two readings: %s"},
 }
 
-var blank = regexp.MustCompile(`\{\w+\}`)
-
-// text says what was edited, by filling the blanks of editWords.
-func (e *Edit) text(old, new *ruleFile) string {
-	lines, in, place := e.new, new, words.Capital(words.Lines(e.new))
-	if len(lines) == 0 {
-		lines, in, place = e.old, old, "Old "+words.Lines(e.old)
+// text says what was edited.
+func (e *Edit) text(old, new *syntax.Document) string {
+	switch {
+	case e.kind == overLimit:
+		return "The file is now so large that some crawlers ignore it"
+	case e.kind == underLimit:
+		return "The file is no longer so large that some crawlers ignore it"
+	case e.new == nil:
+		return fmt.Sprintf(editWords[e.kind].old, "Old "+words.Lines(e.old), e.quote(old, e.old))
 	}
-	sentence := editWords[e.kind].one
-	if len(lines) > 1 {
-		sentence = cmp.Or(editWords[e.kind].several, sentence)
+	place := words.Capital(words.Lines(e.new))
+	if e.old == nil {
+		return fmt.Sprintf(editWords[e.kind].new, place, e.quote(new, e.new))
 	}
-	return blank.ReplaceAllStringFunc(sentence, func(name string) string {
-		switch name {
-		case "{lines}":
-			return place
-		case "{quote}":
-			return quoted(in.doc, lines[0])
-		case "{retyped}":
-			return quotedAsRead(new.doc, e.new[0], "skip") + " (was " + quotedAsRead(old.doc, e.old[0], "skipped") + ")"
-		case "{names}":
-			return valuesOf(in.doc, lines)
-		case "{added}":
-			return in.verbFor(lines, "added")
-		case "{removed}":
-			return in.verbFor(lines, "removed")
-		case "{was}":
-			return in.otherWriting(lines[0], "was", "skipped")
-		case "{now}":
-			return in.otherWriting(lines[0], "now", "skip")
-		}
-		return name
-	})
+	return fmt.Sprintf("%s changed: %s (was %s)", place, quotedAsRead(new, e.new[0]), quotedAsRead(old, e.old[0]))
 }
 
-func valuesOf(doc *syntax.Document, lines []int) string {
+// quote gives the values of lines that may differ, and otherwise the first of them whole.
+func (e *Edit) quote(doc *syntax.Document, lines []int) string {
+	if e.kind != ownGroup && (e.kind != ruleMoved || len(lines) == 1) {
+		return quoted(doc, lines[0])
+	}
 	var values []string
 	for _, line := range lines {
 		values = append(values, words.Shorten(doc.Value(line), longestQuote))
@@ -132,77 +89,42 @@ func quoted(doc *syntax.Document, line int) string {
 }
 
 // quotedAsRead adds to a quote that not every crawler can read the line, if that is so.
-func quotedAsRead(doc *syntax.Document, n int, skip string) string {
+func quotedAsRead(doc *syntax.Document, n int) string {
 	switch line := doc.Line(n); {
 	case line.Field == syntax.Unknown || line.Field == syntax.Unreadable:
-		return quoted(doc, n) + ", which crawlers " + skip
+		return quoted(doc, n) + ", which crawlers skip"
 	case line.Quirk != 0:
-		return quoted(doc, n) + ", which some crawlers " + skip
+		return quoted(doc, n) + ", which some crawlers skip"
 	}
 	return quoted(doc, n)
 }
 
-// verbFor says "changed" of the lines that the other file has in another writing, and the verb of the rest.
-func (t *ruleFile) verbFor(lines []int, verb string) string {
-	retyped := slices.DeleteFunc(slices.Clone(lines), func(line int) bool { return t.retypedAs(line) == 0 })
-	switch len(retyped) {
-	case 0:
-		return verb
-	case len(lines):
-		return "changed"
-	}
-	return verb + " or changed"
-}
-
-// otherWriting quotes the line as the other file has it, if it was retyped.
-func (t *ruleFile) otherWriting(line int, when, skip string) string {
-	twin := t.retypedAs(line)
-	if twin == 0 {
-		return ""
-	}
-	return " (" + when + " " + quotedAsRead(t.other.doc, twin, skip) + ")"
-}
-
-// quotesRule reports whether the edit's text already shows the pattern concerned.
-func (e *Edit) quotesRule() bool {
-	if e.kind == ruleApplies || e.kind == ruleLapses {
-		return len(e.old)+len(e.new) == 1
-	}
-	return e.kind < nameAdded
-}
-
 // headline says what an edit does, as in "newly blocked for Googlebot and 11 others: the whole site".
 func (e *Effect) headline() string {
-	what := e.Extent.Noun()
-	switch {
-	case e.Extent == harm.Assets:
-		what = e.what[0]
-	case e.Extent < harm.Assets && e.patterns > 0 && !e.edit.quotesRule():
-		what = partsNoun(e.Extent, e.what, e.patterns)
-	}
-	if e.leavesNothing {
-		what += ", and nothing is left allowed"
-	}
-	return "newly " + verdictWord(e.Allowed) + " for " + e.names.phrase() + ": " + what
+	return "newly " + verdictWord(e.Allowed) + " for " + e.names.phrase() + ": " + e.noun()
 }
 
-// partsNoun names the first few of so many patterns, as in "parts of the site (/a, /b, /c and 4 more)".
-func partsNoun(widest harm.Extent, patterns []string, count int) string {
+// noun names what turns, as in "part of the site (/a, /b, /c and 4 more)".
+func (e *Effect) noun() string {
+	if e.Extent == harm.Assets {
+		return e.what[0] + ", which pages may need to render"
+	}
+	if e.what == nil {
+		return e.Extent.Noun()
+	}
+	return e.Extent.Noun() + " (" + firstOf(e.what, e.patterns) + ")"
+}
+
+// firstOf lists the first few of so many patterns or URLs.
+func firstOf(few []string, all int) string {
 	var named []string
-	for _, p := range patterns[:min(len(patterns), mostNamed)] {
-		named = append(named, words.Shorten(p, 60))
+	for _, text := range few {
+		named = append(named, words.Shorten(text, longestQuote))
 	}
-	if count > len(named) {
-		named = append(named, words.Number(count-len(named))+" more")
+	if all > len(few) {
+		named = append(named, words.Number(all-len(few))+" more")
 	}
-	noun := widest.Noun()
-	if count > 1 {
-		noun = map[harm.Extent]string{harm.Corner: "corners of the site", harm.Section: "parts of the site"}[widest]
-	}
-	if count == 0 {
-		return noun
-	}
-	return noun + " (" + words.List(named, len(named)) + ")"
+	return words.List(named, len(named))
 }
 
 func verdictWord(allowed bool) string {

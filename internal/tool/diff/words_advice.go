@@ -1,39 +1,34 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/words"
 )
 
+// conditions say when an edit should be undone.
+var conditions = map[Concern]string{
+	Opened:       "Nothing needs doing, unless crawlers should stay out of that: then ",
+	RoutineBlock: "These look like routine paths, or pages that no one lists; if one should be found in search, ",
+	BanLifted:    "If the ban should have stayed, ",
+	OthersLose:   "If that block is not meant, ",
+	SearchLoses:  "That can cost visits from search: unless it is meant, ",
+}
+
 // Action says what to do about the edit, in a sentence that follows Consequence.
 func (r Result) Action() string {
-	a := r.Advice
-	switch {
-	case a.Path != "":
-		return "If pages such as those under " + words.Shorten(a.Path, 60) + " should stay in search, " + a.undo()
-	case a.Concern == SearchLoses:
-		return "That can cost visits from search: unless it is meant, " + a.undo()
-	case len(r.Undecided) > 0:
+	switch a := r.Advice; {
+	case len(r.Undecided) > 0 && a.Concern < SearchLoses:
 		return "Compare fewer crawlers at a time, with --agent, to complete the proof."
-	case a.Concern == OthersLose:
-		return "If that block is not meant, " + a.undo()
-	case a.Concern == BanLifted:
-		return "If the ban should have stayed, " + a.undo()
-	case r.losesSitemaps():
+	case r.losesSitemaps() && a.Concern < BanLifted:
 		return "Without the Sitemap line, new pages may be found later: put it back, unless the sitemap is gone."
-	case r.Use != nil && a.Concern == NoConcern:
+	case a.Concern != NoConcern:
+		return conditions[a.Concern] + a.undo()
+	case r.Use != nil:
 		return "If that is not meant, put the old lines back."
-	case a.Concern == RoutineBlock && r.List != nil:
-		return "Nothing needs doing, unless pages that matter are missing from the list."
-	case a.Concern == RoutineBlock:
-		return "These look like routine paths or single pages; if one should be found in search, " + a.undo()
-	case r.Equal() && r.Notes != nil:
+	case r.Notes != nil:
 		return "Nothing needs doing, unless a note tells of something that is not meant."
-	case a.Concern == Opened:
-		return "Nothing needs doing, unless crawlers should stay out of that: then " + a.undo()
 	}
 	return "Nothing needs doing."
 }
@@ -57,12 +52,13 @@ func (a Advice) undo() string {
 
 // losesSitemaps reports whether a Sitemap line is gone, and none has come in its place.
 func (r Result) losesSitemaps() bool {
-	some := func(verb string) bool {
-		return slices.ContainsFunc(r.Settings, func(s SettingChange) bool {
-			return strings.EqualFold(s.Field, syntax.Sitemap.Key()) && s.verb() == verb
-		})
+	var gone, come bool
+	for _, s := range r.Settings {
+		if strings.EqualFold(s.Field, syntax.Sitemap.Key()) {
+			gone, come = gone || s.New.Value == "", come || s.New.Value != ""
+		}
 	}
-	return some("removes") && !some("adds")
+	return gone && !come
 }
 
 // next is the step that would tell the reader more, if there is one.

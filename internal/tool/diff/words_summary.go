@@ -2,9 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/catalogue"
@@ -46,9 +43,7 @@ func (r Result) Consequence() string {
 
 func (r Result) editClauses() (clauses []string) {
 	for _, h := range r.Highlights {
-		if clause := r.highlightClause(h); !slices.Contains(clauses, clause) {
-			clauses = append(clauses, clause)
-		}
+		clauses = append(clauses, r.highlightClause(h))
 	}
 	switch r.Spared {
 	case AllCompared:
@@ -67,13 +62,10 @@ func (r Result) editClauses() (clauses []string) {
 	return clauses
 }
 
-func (r Result) highlightClause(h Highlight) string {
-	what := partsNoun(h.Extent, h.What, h.Patterns)
-	switch {
-	case h.Listed.URLs > 0:
-		what = r.List.noun(h.Listed, r.bringsTraffic(h.names))
-	case h.Extent == harm.Assets:
-		what = h.What[0] + ", which pages may need to render"
+func (r Result) highlightClause(h *Effect) string {
+	what := h.noun()
+	if h.Listed.URLs > 0 {
+		what = r.Hits(h) + " (" + firstOf(h.Listed.Examples[:1], h.Listed.URLs) + ")"
 	}
 	switch {
 	case h.Allowed:
@@ -86,11 +78,6 @@ func (r Result) highlightClause(h Highlight) string {
 
 func (r Result) useClause() string {
 	return r.Use.Purpose.Noun() + " is " + r.Use.stance() + " for " + r.Use.who() + ", on some or all of the site"
-}
-
-// bringsTraffic reports whether the list's weights may be told as what these crawlers lose or gain.
-func (r Result) bringsTraffic(who *names) bool {
-	return who.audience == harm.Leading || !r.compares(harm.Leading)
 }
 
 // forWhom keeps a sentence that is sent on alone from seeming to speak of crawlers that were not compared.
@@ -109,61 +96,34 @@ func (r Result) settingsClause() string {
 	if r.Use != nil {
 		return opening + ", but " + r.useClause()
 	}
-	verb := r.Settings[0].verb()
 	var fields []string
-	for _, s := range r.Settings {
-		if s.verb() != verb {
-			verb = "changes"
-		}
-		if !slices.Contains(fields, s.Field) {
-			fields = append(fields, s.Field)
-		}
+	for _, same := range crawlers.FoldBy(r.Settings, func(s SettingChange) string { return s.Field }) {
+		fields = append(fields, same[0].Field)
 	}
-	if len(r.Settings) == 1 {
-		return opening + "; the edit " + verb + " a " + fields[0]
-	}
-	return opening + "; the edit " + verb + " " + words.List(fields, len(fields)) + " lines"
-}
-
-func (s SettingChange) verb() string {
-	switch {
-	case s.Old.Value == "":
-		return "adds"
-	case s.New.Value == "":
-		return "removes"
-	}
-	return "changes"
+	return opening + "; only " + words.List(fields, len(fields)) + " lines change"
 }
 
 // Summary says how many changes there are outside the patterns that were passed, and whether that is proved.
 func (r Result) Summary() string {
-	const oddEscapes = "AI use may change on a URL with needless escapes, such as /%63art for /cart."
 	changes := words.Count(len(r.Edits)+len(r.Settings), "change")
+	proof := ", and proved to be all"
 	if r.Equal() {
-		changes = "No change"
+		changes, proof = "No change", r.forWhom()+": proved for all URLs"
 	}
 	if len(r.Scope.Within) > 0 {
 		changes += " outside " + words.List(r.Scope.Within, mostNamed)
 	}
 	switch {
 	case len(r.Undecided) > 0:
-		return changes + " found, and there may be more: the proof was not completed."
-	case r.Equal() && r.Scope.TwoDialects:
-		return changes + " found: proved for the URLs that neither dialect rewrites."
-	case r.Equal() && r.Scope.UseInNotes:
-		return changes + " in what these crawlers may fetch: proved for all URLs. See the notes on use."
-	case r.Equal() && r.Scope.OddEscapes:
-		return changes + " found, but " + oddEscapes
-	case r.Equal():
-		return changes + r.forWhom() + ": proved for all URLs."
+		proof = " found, and there may be more: the proof was not completed"
 	case r.Scope.TwoDialects:
-		return changes + ", and proved to be all on the URLs that neither dialect rewrites."
+		proof = " found: proved for the URLs that neither dialect rewrites"
+	case r.Equal() && r.Scope.UseInNotes:
+		proof = " in what these crawlers may fetch: proved for all URLs. See the notes on use"
 	case r.Scope.OddEscapes:
-		return changes + ", and proved to be all, but that " + oddEscapes
-	case len(r.Changes) == 0:
-		return changes + ", and proved to be all: no URL is newly blocked or allowed."
+		proof = " found, but AI use may change on a URL with needless escapes, such as /%63art for /cart"
 	}
-	return changes + ", and proved to be all."
+	return changes + proof + "."
 }
 
 // Brief returns a line for each edit and setting, the worst first, and past most of them only a count.
@@ -180,59 +140,25 @@ func (r Result) Brief(most int) (lines []string) {
 	return lines
 }
 
-// Hits says how much of the list an effect touches, as in "3 URLs, with 630 Clicks (63%)", or is empty without one.
+// Hits says how much of the list an effect touches, as in "3 of 40 listed pages, with 63% of the clicks".
+// It is empty without a list.
 func (r Result) Hits(e *Effect) string {
-	urls := words.Count(e.Listed.URLs, "URL")
-	switch {
-	case r.List == nil:
+	if r.List == nil {
 		return ""
-	case e.Listed.URLs == 0:
-		return "no URL"
-	case !r.List.weighted() || !r.bringsTraffic(e.names):
-		return urls
 	}
-	return fmt.Sprintf("%s, with %s %s (%s)", urls, figure(e.Listed.Weight), r.List.Unit, r.List.percent(e.Listed))
+	count := harm.Count{Part: e.Listed, Whole: r.List.All}
+	// The ban of a crawler that brings no clicks must not be told as their loss.
+	if e.names.audience < harm.Leading && r.compares(harm.Leading) {
+		count.Whole.Weight = 0
+	}
+	return count.String()
 }
-
-var loserWords = map[harm.Audience]string{harm.Search: "search crawlers", harm.Leading: "the leading search engines"}
 
 // Totals is a sentence on the whole list, or empty without one.
 func (r Result) Totals() string {
-	l := r.List
-	if l == nil {
+	if r.List == nil {
 		return ""
 	}
-	sentence := fmt.Sprintf("Of %s listed, %s would get another verdict",
-		words.Count(l.All.URLs, "URL"), words.Number(l.Changed.URLs))
-	if !l.weighted() || l.Changed.URLs == 0 {
-		return sentence + "."
-	}
-	if l.AtStake.URLs < l.Changed.URLs {
-		sentence += "; " + loserWords[l.Losers] + " lose " + words.Number(l.AtStake.URLs)
-	}
-	return fmt.Sprintf("%s, with %s of the %s %s (%s).",
-		sentence, figure(l.AtStake.Weight), figure(l.All.Weight), l.Unit, l.percent(l.AtStake))
-}
-
-// noun names some listed URLs, as in "/pricing and 1 more listed URL, with 75% of the Clicks".
-func (l *ListTotals) noun(s harm.Share, weighed bool) string {
-	first := words.Shorten(s.Examples[0], longestQuote)
-	noun := "the listed URL " + first
-	if s.URLs > 1 {
-		noun = first + " and " + words.Count(s.URLs-1, "more listed URL")
-	}
-	if weighed && l.weighted() {
-		noun += ", with " + l.percent(s) + " of the " + l.Unit
-	}
-	return noun
-}
-
-func (l *ListTotals) percent(s harm.Share) string { return harm.Count{Part: s, Whole: l.All}.Percent() }
-
-func figure(weight float64) string {
-	weight = math.Round(100*weight) / 100
-	if weight == math.Trunc(weight) && math.Abs(weight) < 1e15 {
-		return words.Number(int64(weight))
-	}
-	return strconv.FormatFloat(weight, 'f', 2, 64)
+	return fmt.Sprintf("Of %s listed, %s would get another verdict.",
+		words.Count(r.List.All.URLs, "URL"), words.Number(r.List.Changed.URLs))
 }
