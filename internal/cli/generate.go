@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,12 +59,6 @@ func (a *app) generate() *cobra.Command {
 		if len(args) > 0 {
 			if request.Intent, err = a.readIntent(cmd.Context(), args[0]); err != nil {
 				return withHint(err)
-			}
-		}
-		for _, path := range slices.Concat(recipe.Disallow, recipe.Allow) {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.HasPrefix(path, "/") {
-				a.warn(path + " is a file on this computer: if the shell put it in place of a *, " +
-					"put the pattern in quotes")
 			}
 		}
 		if flags.Changed("into") {

@@ -122,9 +122,8 @@ func (o Outcome) consequence() string {
 // Notes say what the test left out.
 func (r Report) Notes() []string {
 	n := r.Unreached.notes()
-	n.naming(crawlers.ByProminence(r.Skipped), "skipped for crawlers that say they ignore robots.txt")
-	n.about(r.Incidental, "skipped, unless you name them, for fetchers that ignore the * group and crawl no site: %s",
-		words.List(r.Incidental, 2))
+	n.naming(r.Skipped, "skipped for crawlers that say they ignore robots.txt:")
+	n.naming(r.Incidental, "skipped, unless you name them, for fetchers that ignore the * group and crawl no site:")
 	return append(n, r.Caveats...)
 }
 

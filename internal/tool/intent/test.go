@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/robots/robots/internal/engine/dialect"
@@ -180,7 +181,7 @@ func (t *tester) extentOf(r Result, e *Expectation, m crawlers.Crawler) harm.Ext
 	switch {
 	case r.URL == "/":
 		return harm.Home
-	case e.Allowed && isAsset(r.URL):
+	case e.Allowed && (path.Ext(r.URL) == ".css" || path.Ext(r.URL) == ".js"):
 		return harm.Assets
 	case r.Line > 0:
 		expected = min(expected, harm.OfPattern(policy.Explain(url).Rule.Glob))

@@ -103,7 +103,8 @@ var oddPatterns = []struct {
 }
 
 // doubts names the first pattern of each odd kind.
-func doubts(patterns []string) (notes []string) {
+func (r Recipe) doubts() (notes []string) {
+	patterns := slices.Concat(r.Disallow, r.Allow)
 	for _, odd := range oddPatterns {
 		if at := slices.IndexFunc(patterns, odd.shape.MatchString); at >= 0 {
 			notes = append(notes, quote(patterns[at])+" "+odd.doubt)

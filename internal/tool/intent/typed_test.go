@@ -89,7 +89,8 @@ func TestAnIntentFileIsTakenToTheLetter(t *testing.T) {
 func TestLosingTheHomePageHidesNoLossOfAssets(t *testing.T) {
 	got, err := intent.Generate(t.Context(), intent.Request{Recipe: intent.Recipe{Disallow: []string{"/$", "/assets/"}}})
 	losses := got.Effects.SearchLosses
-	if err != nil || len(losses) != 2 || losses[0].Extent != harm.Home || losses[1].Extent != harm.Assets {
+	if err != nil || len(losses) != 1 || losses[0].Extent != harm.Home ||
+		!strings.Contains(got.Notes[1], "pages may look broken") || !strings.Contains(got.Notes[1], "/assets/") {
 		t.Errorf("got %q, %v", got.Notes, err)
 	}
 }
