@@ -25,20 +25,18 @@ func (a *app) test() *cobra.Command {
 	net := a.networkFlags(cmd)
 	list := newPagesFlags(cmd, net)
 	format := formatFlag(cmd, render.CSV)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		in, err := a.readIntent(cmd.Context(), args[0])
-		if err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		request := intent.TestRequest{Crawlers: who.selection()}
+		if request.Intent, err = a.readIntent(cmd.Context(), args[0]); err != nil {
 			return err
 		}
-		src, err := net.load(cmd.Context(), args[1])
-		if err != nil {
+		if request.Source, err = net.load(cmd.Context(), args[1]); err != nil {
 			return err
 		}
-		pages, err := list.pages()
-		if err != nil {
+		if request.Pages, err = list.pages(); err != nil {
 			return err
 		}
-		result, err := intent.TestOn(cmd.Context(), in, src, who.selection(), pages)
+		result, err := intent.Test(cmd.Context(), request)
 		if err != nil {
 			return err
 		}

@@ -289,7 +289,10 @@ func (c comparison) delays() {
 		for _, m := range alike {
 			switch {
 			case delay > c.in.delay():
-				c.add(LongerDelay, m.Label)
+				// Those who follow the * group go without saying.
+				if m.Label == dialect.Everyone || c.file.Choose(m).Name != dialect.Everyone {
+					c.add(LongerDelay, m.Label)
+				}
 			case delay >= slowDelay && delay > was && m.Class() == catalogue.Search:
 				c.add(Slowed, m.Label)
 			}

@@ -31,12 +31,11 @@ func (e Effects) notes(r Recipe, in *Intent) []string {
 }
 
 func (e Effects) lossNotes(in *Intent) (n notes) {
-	const enginesNamed = 6
 	for _, loss := range e.SearchLosses {
-		n = append(n, loss.SearchLoss(harm.Who(loss.Who, enginesNamed)))
+		n = append(n, loss.SearchLoss(who(loss.Who)))
 	}
 	assets := harm.Part{Extent: harm.Assets, What: "files such as " + e.AssetLoss.Example}
-	n.when(e.AssetLoss.Who != nil, assets.SearchLoss(harm.Who(e.AssetLoss.Who, enginesNamed)))
+	n.when(e.AssetLoss.Who != nil, assets.SearchLoss(who(e.AssetLoss.Who)))
 	n.naming(e.Crawlers[SitemapBlocked], "new pages may be slow to be found, since the sitemap "+e.BlockedSitemap+
 		", if it is on this site, is blocked for")
 	n.when(e.Crawlers[AdsStopped] != nil, harm.AdLoss(who(e.Crawlers[AdsStopped])))

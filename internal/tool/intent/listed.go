@@ -8,7 +8,6 @@ import (
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
-	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/platform"
 )
@@ -35,8 +34,7 @@ func (t *tester) tryListed(e *Expectation, written string, pages harm.Pages, coh
 		}
 		if r.lost > 0 {
 			example, _ := weburl.Parse(lost.Part.Examples[0]) // it was read as a URL
-			r.URL, r.Line = example.Target, int(policy.Explain(example.Sent()).Rule.Line)
-			r.Rule = verdict.RuleText(t.file.Doc, r.Line)
+			r = t.failedAt(r, example, policy)
 		}
 		o := t.record(places, r, e, c.labels)
 		o.Listed = lost

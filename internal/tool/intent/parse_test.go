@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/robots/robots/internal/tool/intent"
-	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -51,7 +50,7 @@ func TestExampleMeetsItsIntent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := intent.Test(t.Context(), in, source.New("", body), crawlers.Selection{})
+	result, err := intent.Test(t.Context(), intent.TestRequest{Intent: in, Source: source.New("", body)})
 	if err != nil {
 		t.Fatal(err)
 	}

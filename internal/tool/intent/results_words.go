@@ -100,23 +100,20 @@ func (o Outcome) consequence() string {
 		return "it does not tell search engines of the sitemap " + o.Pattern
 	}
 	what := "URLs such as " + o.URL
-	switch {
-	case o.lost > 0:
+	if o.lost > 0 {
 		what = o.Listed.String() + ", such as " + o.URL
-	case o.Harm.Extent == harm.All && o.Of.Allowed:
-		what = "any of the site"
-	case o.Harm.Extent >= harm.Home:
-		what = o.Harm.Extent.Noun()
-	case o.Pattern == o.URL+"$":
-		what = o.URL
 	}
-	switch {
-	case !o.Of.Allowed:
-		return who + " can fetch " + what + ", which should be blocked"
-	case o.Harm.Who >= harm.Search:
-		return who + " cannot fetch " + what + ", which should be allowed and may drop out of search results"
+	text := who + " can fetch " + what + ", which should be blocked"
+	if o.Of.Allowed {
+		text = who + " cannot fetch " + what + ", which should be allowed"
+		if o.Harm.Who >= harm.Search {
+			text += " and may drop out of search results"
+		}
 	}
-	return who + " cannot fetch " + what + ", which should be allowed"
+	if o.Harm.Extent >= harm.Assets {
+		text += "; this affects " + o.Harm.Extent.Noun()
+	}
+	return text
 }
 
 // Notes say what the test left out.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/tool/intent"
-	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -57,7 +56,7 @@ func (c longIntent) prove(t testing.TB) {
 		t.Fatalf("got %d rules, %v", rules, err)
 	}
 	in, _ := intent.OfRecipe(c.recipe, t.Context(), base)
-	report, err := intent.Test(t.Context(), in, source.New("", []byte(got.Text)), crawlers.Selection{})
+	report, err := intent.Test(t.Context(), intent.TestRequest{Intent: in, Source: source.New("", []byte(got.Text))})
 	if failed, undecided := report.Tally(); err != nil || failed+undecided > 0 {
 		t.Fatalf("%d failed, %d undecided, %v", failed, undecided, err)
 	}

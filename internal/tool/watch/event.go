@@ -231,7 +231,7 @@ func lostToSearch(s history.Snapshot) harm.Extent {
 // ceased to.
 func (s *state) hold(ctx context.Context, in *intent.Intent, now history.Snapshot,
 	who crawlers.Selection) ([]Event, error) {
-	report, err := intent.Test(ctx, in, now.Text, who)
+	report, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
 	if err != nil {
 		return nil, err
 	}

@@ -228,7 +228,7 @@ func bansOf(site verdict.Site, class catalogue.Class) (b Bans) {
 
 // test tries the intent on the present file, since the event that told of it may be of an older one.
 func (r *Rules) test(ctx context.Context, in *intent.Intent, now history.Snapshot, who crawlers.Selection) error {
-	result, err := intent.Test(ctx, in, now.Text, who)
+	result, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
 	if err != nil {
 		return err
 	}
