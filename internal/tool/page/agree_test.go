@@ -28,7 +28,6 @@ import (
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/htmlpage"
 	"github.com/robots/robots/internal/read/tdmrep"
-	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/live"
@@ -247,10 +246,9 @@ func (s signal) askProxy(t *testing.T, address string) {
 }
 
 func (s signal) askPage(t *testing.T, address string) {
-	u, _ := weburl.ParseAbsolute(address)
 	client := fetch.Client{Transport: http.DefaultTransport, Timeout: time.Minute}
 	result, err := page.Run(t.Context(), page.Request{
-		URL: &u, Client: client, Sites: live.NewWeb(gate.Config{Fetch: client}), Purpose: s.purpose,
+		Name: address, Client: client, Sites: live.NewWeb(gate.Config{Fetch: client}), Purpose: s.purpose,
 		Crawlers: []crawlers.Crawler{{Label: "ShopBot", Agent: dialect.Agent{Name: "ShopBot"}}},
 	})
 	if err != nil {

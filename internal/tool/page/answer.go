@@ -35,8 +35,8 @@ type Answer struct {
 	WhyIndex, WhyFollow string            `json:"-"`
 }
 
-// Answer judges the visit for m, and reports it under the name typed.
-func (v Visit) Answer(typed string, m crawlers.Crawler) Answer {
+// answer judges the visit for m, and reports it under the name typed.
+func (v Visit) answer(typed string, m crawlers.Crawler) Answer {
 	a := Answer{URL: typed, Agent: m.Label, Status: v.Last().Status}
 	if a.Status != 0 {
 		a.FinalURL = v.Last().URL.String()
@@ -93,18 +93,14 @@ func (a Answer) Blocked() bool {
 	return a.Allowed != nil && !*a.Allowed && a.Reason != dialect.Unreachable
 }
 
-// Refused reports whether the crawler may not fetch, or index, or follow.
-func (a Answer) Refused() bool {
+// refused reports whether the crawler may not fetch, or index, or follow.
+func (a Answer) refused() bool {
 	return a.Blocked() || a.Index != nil && !(*a.Index && *a.Follow)
 }
 
-// Unknown reports whether too little was learnt to answer.
-func (a Answer) Unknown() bool {
-	return a.lacksFile() || a.Index == nil && !a.Blocked()
-}
-
-func (a Answer) lacksFile() bool {
-	return a.Reason == dialect.Unreachable || a.Reason == dialect.Unseen
+// unknown reports whether too little was learnt to answer.
+func (a Answer) unknown() bool {
+	return a.Reason == dialect.Unreachable || a.Reason == dialect.Unseen || a.Index == nil && !a.Blocked()
 }
 
 // A UsageAnswer is an Answer, and what the site says of one purpose.
@@ -115,10 +111,10 @@ type UsageAnswer struct {
 	Overruled string `json:"-"`
 }
 
-// Use adds what the page and its site say of a purpose. The page comes first, then
+// use adds what the page and its site say of a purpose. The page comes first, then
 // robots.txt and TDMRep's file as equals. Where one of them was not seen, only a refusal is
 // sure, and otherwise Use is left empty.
-func (v Visit) Use(a Answer, m crawlers.Crawler, p dialect.Purpose) UsageAnswer {
+func (v Visit) use(a Answer, m crawlers.Crawler, p dialect.Purpose) UsageAnswer {
 	site := dialect.Silence
 	if len(a.Verdicts) > 0 && a.Reason != dialect.Unseen {
 		hop := v.Hops[len(a.Verdicts)-1]

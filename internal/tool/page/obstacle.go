@@ -8,6 +8,7 @@ import (
 
 	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/unseen"
+	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/htmlpage"
@@ -46,23 +47,49 @@ func (v Visit) Obstacle(engines []crawlers.Crawler, now time.Time) Obstacle {
 	if _, forwards := v.Refresh(); forwards {
 		return Obstacle{}
 	}
-	if refusal := v.NoIndex(engines, now); refusal.Cause != "" {
+	var refusal Obstacle
+	for _, m := range engines {
+		if d, unindexed := v.Page.For(m.Agent).Unindexed(now); unindexed {
+			refusal = Obstacle{Cause: NoIndex, Detail: Cite(d), Crawlers: append(refusal.Crawlers, m.Label)}
+		}
+	}
+	if refusal.Cause != "" {
 		return refusal
 	}
 	if v.Page.Empty {
 		return Obstacle{Cause: Status, Detail: "an empty page"}
 	}
-	if other, away := v.CanonicalElsewhere(); away {
+	at := v.Last().URL
+	other, err := weburl.Parse(pagelink.Canonical(v.Page, at.String()))
+	if err == nil && identity(other) != identity(at) {
 		return Obstacle{Cause: Canonical, Detail: other.String()}
 	}
 	return Obstacle{}
+}
+
+// Engines returns the search engines whose loss no site would choose lightly.
+func Engines() []crawlers.Crawler {
+	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
+}
+
+// Hidden returns what came in place of the page, if even its status tells nothing of what crawlers get.
+func (v Visit) Hidden() *unseen.Answer {
+	if answer := unseen.Of(v.Last().Status, v.hiddenPage); answer.HidesStatus() {
+		return answer
+	}
+	return nil
+}
+
+// IsWithheld reports whether the Gate did not send a request, which is no fault of what was asked for.
+func IsWithheld(err error) bool {
+	return errors.Is(err, gate.ErrDisallowed) || errors.Is(err, gate.ErrTooSoon)
 }
 
 // Failure says why the page was not given, if it was not.
 func (v Visit) Failure() Obstacle {
 	hidden, status := v.Hidden(), v.Last().Status
 	switch {
-	case errors.Is(v.Err, gate.ErrDisallowed), errors.Is(v.Err, gate.ErrTooSoon):
+	case IsWithheld(v.Err):
 		return Obstacle{Cause: Unread, Detail: v.Err.Error()}
 	case hidden != nil && hidden.Cause == unseen.Challenge:
 		return Obstacle{Cause: Firewall, Detail: hidden.Problem}
@@ -74,17 +101,6 @@ func (v Visit) Failure() Obstacle {
 		return Obstacle{Cause: Status, Detail: fmt.Sprint("status ", status)}
 	}
 	return Obstacle{}
-}
-
-// NoIndex says for which of the engines a page that was given refuses indexing.
-func (v Visit) NoIndex(engines []crawlers.Crawler, now time.Time) Obstacle {
-	var o Obstacle
-	for _, m := range engines {
-		if d, unindexed := v.Page.For(m.Agent).Unindexed(now); unindexed {
-			o = Obstacle{Cause: NoIndex, Detail: Cite(d), Crawlers: append(o.Crawlers, m.Label)}
-		}
-	}
-	return o
 }
 
 // Cite gives a directive without its line, so that pages of one template read alike.
@@ -109,14 +125,7 @@ func (v Visit) Refresh() (_ weburl.URL, ok bool) {
 	return to, err == nil && (to.Origin != at.Origin || to.Sent() != at.Sent())
 }
 
-// CanonicalElsewhere returns the canonical URL of a page that was given, if that is another page's.
-// The scheme, www, a query, a final slash and index.html make no other page.
-func (v Visit) CanonicalElsewhere() (_ weburl.URL, ok bool) {
-	at := v.Last().URL
-	to, err := weburl.Parse(pagelink.Canonical(v.Page, at.String()))
-	return to, err == nil && identity(to) != identity(at)
-}
-
+// identity is the same for URLs that differ only in scheme, www, query, case, a final slash or index.html.
 func identity(u weburl.URL) string {
 	path, _, _ := strings.Cut(u.Sent(), "?")
 	path = strings.TrimSuffix(strings.TrimSuffix(path, "/index.html"), "/")

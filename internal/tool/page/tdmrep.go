@@ -10,9 +10,9 @@ import (
 	"github.com/robots/robots/internal/read/tdmrep"
 )
 
-// ReadReservation asks the page's site for TDMRep's file, and notes what it says of the
+// readReservation asks the page's site for TDMRep's file, and notes what it says of the
 // page. The error says why a file that may be there was not read.
-func (v *Visit) ReadReservation(ctx context.Context, client fetch.Client) error {
+func (v *Visit) readReservation(ctx context.Context, client fetch.Client) error {
 	at := v.Last().URL
 	address := at.Origin.String() + tdmrep.Path
 	unread := func(problem string) error {

@@ -33,7 +33,7 @@ type Visit struct {
 	Page *htmlpage.Page
 	Err  error
 
-	// reservation is zero until ReadReservation finds one.
+	// reservation is zero until readReservation finds one.
 	reservation dialect.Usage
 	// hiddenPage and hiddenReservation say what came in place of the page and of TDMRep's file.
 	hiddenPage, hiddenReservation string
@@ -44,7 +44,7 @@ type Hop struct {
 	URL weburl.URL
 	// Status is 0 if the URL was not fetched.
 	Status int
-	// Site is the robots.txt that governs URL. Govern fills it in.
+	// Site is the robots.txt that governs URL. govern fills it in.
 	Site verdict.Site
 }
 
@@ -86,6 +86,12 @@ func Fetch(ctx context.Context, transport http.RoundTripper, u weburl.URL, timeo
 	}
 }
 
+// FetchAs is Fetch under a crawler's name. The client's own name is sent too, so that logs do not mislead.
+func FetchAs(ctx context.Context, crawler string, client fetch.Client, u weburl.URL) Visit {
+	client.UserAgent = fmt.Sprintf("Mozilla/5.0 (compatible; %s/2.1) %s", crawler, client.UserAgent)
+	return Fetch(ctx, client, u, client.Timeout)
+}
+
 // read takes in the last answer. A firewall's challenge has tags of its own, which are not the page's.
 func (v *Visit) read(resp *http.Response) {
 	var body []byte
@@ -110,9 +116,9 @@ func (v *Visit) read(resp *http.Response) {
 	}
 }
 
-// Govern gives each hop the robots.txt of its origin, and returns those files'
+// govern gives each hop the robots.txt of its origin, and returns those files'
 // warnings. A file that is given stands for that of the first origin.
-func (v Visit) Govern(
+func (v Visit) govern(
 	ctx context.Context, sites verdict.Supplier, given *source.Source,
 ) (warnings []string, err error) {
 	known := map[weburl.Origin]verdict.Site{}

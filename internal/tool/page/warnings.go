@@ -14,9 +14,9 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// Warnings names the ways in which the page does not do what its owner thinks.
+// warnings names the ways in which the page does not do what its owner thinks.
 // The answers are those of the members.
-func (v Visit) Warnings(members []crawlers.Crawler, answers []Answer) []string {
+func (v Visit) warnings(members []crawlers.Crawler, answers []Answer) []string {
 	if v.Page == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package cli
+package page
 
 import (
 	"cmp"
@@ -9,13 +9,13 @@ import (
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
-	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// printPage prints once for all the crawlers that get one answer for one reason.
-func printPage(out *render.Printer, v page.Visit, answers []page.UsageAnswer, purpose dialect.Purpose) {
-	out.Printf("%v\n", report.Strong(answers[0].URL))
+// Print writes once for all the crawlers that get one answer for one reason.
+func (r Result) Print(out *render.Printer) {
+	v := r.Visit
+	out.Printf("%v\n", report.Strong(r.Answers[0].URL))
 	for i := 1; i < len(v.Hops); i++ {
 		out.Printf("  redirects (%d) to %s\n", v.Hops[i-1].Status, v.Hops[i].Name())
 	}
@@ -25,23 +25,18 @@ func printPage(out *render.Printer, v page.Visit, answers []page.UsageAnswer, pu
 		out.Printf("  keeps text out of snippets with data-nosnippet at %s\n",
 			words.Lines(slices.Compact(slices.Clone(v.Page.NoSnippetLines))))
 	}
-	var tables [][][]any
-	labels := map[string][]string{}
-	for _, answer := range answers {
-		table := pageTable(answer, purpose)
-		key := fmt.Sprint(table)
-		if labels[key] == nil {
-			tables = append(tables, table)
+	text := func(a UsageAnswer) string { return fmt.Sprint(a.rows(r.Purpose)) }
+	for _, alike := range crawlers.FoldBy(r.Answers, text) {
+		var names []string
+		for _, answer := range alike {
+			names = append(names, crawlers.Spoken(answer.Agent))
 		}
-		labels[key] = append(labels[key], crawlers.Spoken(answer.Agent))
-	}
-	for _, table := range tables {
-		out.Printf("\nFor %s:\n", words.List(crawlers.ByProminence(labels[fmt.Sprint(table)]), 6))
-		out.Table("  ", table)
+		out.Printf("\nFor %s:\n", words.List(crawlers.ByProminence(names), 6))
+		out.Table("  ", alike[0].rows(r.Purpose))
 	}
 }
 
-func pageTable(a page.UsageAnswer, purpose dialect.Purpose) [][]any {
+func (a UsageAnswer) rows(purpose dialect.Purpose) [][]any {
 	var rows [][]any
 	for i, v := range a.Verdicts {
 		allowed, why := &v.Allowed, v.Because()
@@ -58,7 +53,8 @@ func pageTable(a page.UsageAnswer, purpose dialect.Purpose) [][]any {
 	}
 	rows = append(rows, []any{"index", yesOrNo(a.Index), a.WhyIndex}, []any{"follow", yesOrNo(a.Follow), a.WhyFollow})
 	if a.Source != nil {
-		rows = append(rows, []any{string(purpose), stanceWord(a.Usage), cmp.Or(*a.Source, "nothing speaks of it")})
+		stance := report.Cell{Text: string(a.Usage), Tone: cmp.Or(stanceTones[a.Usage], report.Tone(report.Warning))}
+		rows = append(rows, []any{string(purpose), stance.Styled(), cmp.Or(*a.Source, "nothing speaks of it")})
 	} else if purpose != "" {
 		why := "cannot tell: " + cmp.Or(a.Unseen, "the page was not read")
 		rows = append(rows, []any{string(purpose), yesOrNo(nil), why})
@@ -79,6 +75,10 @@ func pageTable(a page.UsageAnswer, purpose dialect.Purpose) [][]any {
 		rows = append(rows, []any{"note", "", conflict.Loser.Cite() + " loses to " + conflict.Winner.Cite()})
 	}
 	return slices.CompactFunc(rows, slices.Equal)
+}
+
+var stanceTones = map[dialect.Stance]report.Tone{
+	dialect.Permitted: report.Fine, dialect.Refused: report.Tone(report.Error),
 }
 
 func yesOrNo(answer *bool) report.Styled {
