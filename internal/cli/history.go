@@ -2,7 +2,7 @@ package cli
 
 import (
 	"errors"
-	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -44,29 +44,44 @@ func (a *app) history() *cobra.Command {
 			request.Page = args[0]
 		}
 		request.Crawlers = who.selection()
+		request.Version, request.Flips = a.historyPrinters(*format)
 		result, err := history.Run(cmd.Context(), request)
 		if result.Incomplete {
 			a.exit(noAnswer)
 		}
-		return errors.Join(a.printHistory(result, *format), err)
+		for _, warning := range result.Warnings() {
+			a.warn(warning)
+		}
+		for _, note := range result.Notes() {
+			a.say(report.Faint("note:"), field.Spell(note, flagOf))
+		}
+		return err
 	}
 	return cmd
 }
 
-func (a *app) printHistory(result history.Result, format render.Format) (err error) {
-	for _, warning := range result.Warnings() {
-		a.warn(warning)
+func (a *app) historyPrinters(format render.Format) (func(history.Version) error, func([]history.Flip) error) {
+	// Only one kind of row comes, and CSV must have only its header.
+	versionRows := sync.OnceValue(func() *render.Rows { return render.NewRows[history.Version](a.out, format) })
+	flipRows := sync.OnceValue(func() *render.Rows { return render.NewRows[history.Flip](a.out, format) })
+	printVersion := func(v history.Version) error {
+		if format != render.Text {
+			return versionRows().Write(v)
+		}
+		v.Print(a.out)
+		return a.out.Err()
 	}
-	switch {
-	case format == render.Text:
-		result.Print(a.out)
-	case result.Flips != nil:
-		err = render.WriteAll(a.out, format, slices.Concat(result.Flips...))
-	case result.Versions != nil:
-		err = render.WriteAll(a.out, format, result.Versions)
+	printFlips := func(flips []history.Flip) error {
+		if format == render.Text {
+			history.PrintFlips(a.out, flips)
+			return a.out.Err()
+		}
+		for _, flip := range flips {
+			if err := flipRows().Write(flip); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	for _, note := range result.Notes() {
-		a.say(report.Faint("note:"), field.Spell(note, flagOf))
-	}
-	return err
+	return printVersion, printFlips
 }

@@ -29,10 +29,15 @@ func (r *reader) findFlips() error {
 	if err != nil {
 		return err
 	}
-	sent, others := u.Sent(), r.unasked()
+	// Without a word on the others, a page that was blocked for Googlebot alone would pass for one that never was.
+	var unasked []crawlers.Crawler
+	if len(r.Crawlers.Names) == 0 {
+		unasked = crawlers.InDialects(crawlers.Class(crawlers.All), r.Crawlers.Dialects...)
+	}
+	sent := u.Sent()
 	last := make([]*verdict.Verdict, len(members))
 	var lastSight verdict.Sight
-	err = r.eachStep(func(s step) error {
+	return r.eachStep(func(s step) error {
 		var flips []Flip
 		site := s.Site()
 		for i, m := range members {
@@ -48,17 +53,13 @@ func (r *reader) findFlips() error {
 		}
 		lastSight = s.sight
 		if s.Kind == File {
-			others.compare(site, *last[0], r.Page, sent)
+			unasked = r.setApart(unasked, site, sent, last[0].Allowed)
 		}
-		if flips != nil {
-			r.result.Flips = append(r.result.Flips, flips)
+		if flips == nil {
+			return nil
 		}
-		return nil
+		return r.Flips(flips)
 	})
-	if err == nil {
-		r.result.Differing = others.differing
-	}
-	return err
 }
 
 // isFlip is also true of a block that outlasts an outage, since it has a new cause.
@@ -66,29 +67,15 @@ func isFlip(last *verdict.Verdict, now verdict.Verdict) bool {
 	return last == nil || last.Allowed != now.Allowed || last.Reason == dialect.Unreachable && now.Answered()
 }
 
-// unasked are the crawlers that someone who names none may have in mind. Without a word on them, a page that was
-// blocked for Googlebot alone would pass for one that never was.
-type unasked struct {
-	alike     []crawlers.Crawler
-	differing []string
-}
-
-func (r Request) unasked() (u unasked) {
-	if len(r.Crawlers.Names) == 0 {
-		u.alike = crawlers.InDialects(crawlers.Class(crawlers.All), r.Crawlers.Dialects...)
-	}
-	return u
-}
-
-// compare sets apart those whose verdict is not the one that is listed.
-func (u *unasked) compare(site verdict.Site, listed verdict.Verdict, typed, sent string) {
-	u.alike = slices.DeleteFunc(u.alike, func(m crawlers.Crawler) bool {
-		allowed := site.Judge(m).Verdict(typed, sent).Allowed
+// setApart notes the crawlers whose verdict is not the one that is listed, and returns the rest.
+func (r *reader) setApart(others []crawlers.Crawler, site verdict.Site, sent string, listed bool) []crawlers.Crawler {
+	return slices.DeleteFunc(others, func(m crawlers.Crawler) bool {
+		allowed := site.Judge(m).Verdict(r.Page, sent).Allowed
 		// That a few crawlers ignore the * group is true of every file, and so no news.
-		if allowed == listed.Allowed || allowed && m.Agent.NamedOnly {
+		if allowed == listed || allowed && m.Agent.NamedOnly {
 			return false
 		}
-		u.differing = append(u.differing, m.Label)
+		r.result.Differing = append(r.result.Differing, m.Label)
 		return true
 	})
 }

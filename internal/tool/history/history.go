@@ -19,18 +19,18 @@ type Request struct {
 	// Site is as people type it. If it is the URL of a page, that is the Page.
 	Site string
 	Git  string
-	// Page, if set, is a URL or path: the Result then has its Flips, and no Versions.
+	// Page, if set, is a URL or path: its Flips are then told, in place of the Versions.
 	Page     string
 	Crawlers crawlers.Selection
 	// All counts outages and error pages too.
 	All bool
+	// Version is given each version, oldest first. Flips is given the verdicts that flipped in one snapshot.
+	Version func(Version) error
+	Flips   func([]Flip) error
 }
 
-// A Result is a file's past, oldest first.
+// A Result says what the rows leave out.
 type Result struct {
-	Versions []Version
-	// Flips has, for each snapshot in which a verdict on the page flipped, those verdicts.
-	Flips [][]Flip
 	// Incomplete is set if a file was not seen, or a change could not be decided.
 	Incomplete bool
 
@@ -55,18 +55,14 @@ type Moment struct {
 	Commit string     `json:"commit,omitempty"`
 }
 
-// Run reads the past. With an error, the Result has what came before it.
+// Run reads the past.
 func Run(ctx context.Context, r Request) (Result, error) {
 	if err := r.Crawlers.Check(); err != nil {
 		return Result{}, err
 	}
-	if r.Git != "" {
-		return r.fromGit(ctx)
+	if r.Git == "" {
+		return r.fromArchive(ctx)
 	}
-	return r.fromArchive(ctx)
-}
-
-func (r Request) fromGit(ctx context.Context) (Result, error) {
 	file, err := track(ctx, r.Git)
 	if err != nil {
 		return Result{}, err

@@ -64,11 +64,12 @@ func TestWhichSnapshotsAreVersions(t *testing.T) {
 	} {
 		request := archived(t, c.answers...)
 		request.All = c.all
-		got, err := Run(t.Context(), request)
 		var days []int
-		for _, v := range got.Versions {
+		request.Version = func(v Version) error {
 			days = append(days, v.Time.Day())
+			return nil
 		}
+		got, err := Run(t.Context(), request)
 		if err != nil || !slices.Equal(days, c.days) || got.PassedOver != c.passedOver ||
 			!got.TroubledSince.Equal(c.troubled) || got.Incomplete != c.incomplete {
 			t.Errorf("%s: %+v, %v", name, got, err)
@@ -79,13 +80,16 @@ func TestWhichSnapshotsAreVersions(t *testing.T) {
 func TestAPageFlipsOnlyWhenItsVerdictDoes(t *testing.T) {
 	request := archived(t, open, open+"Disallow: /x\n", shut, "User-agent: Googlebot\nDisallow: /sale\n")
 	request.Site = "https://shop.example/sale/"
-	got, err := Run(t.Context(), request)
 	var flips []string
-	for _, flip := range slices.Concat(got.Flips...) {
-		flips = append(flips, fmt.Sprint(flip.Time.Day(), flip.Allowed))
+	request.Flips = func(together []Flip) error {
+		for _, flip := range together {
+			flips = append(flips, fmt.Sprint(flip.Time.Day(), flip.Allowed))
+		}
+		return nil
 	}
-	if err != nil || !slices.Equal(flips, []string{"1 true", "3 false", "4 true"}) || got.Versions != nil {
-		t.Errorf("flips %q, versions %v: %v", flips, got.Versions, err)
+	got, err := Run(t.Context(), request)
+	if err != nil || !slices.Equal(flips, []string{"1 true", "3 false", "4 true"}) {
+		t.Errorf("flips %q: %v", flips, err)
 	}
 	if !slices.Contains(got.Differing, "Googlebot") {
 		t.Errorf("the verdict differs for %q", got.Differing)

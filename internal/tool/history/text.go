@@ -2,37 +2,35 @@ package history
 
 import (
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// Print writes the versions or the flips for a terminal.
-func (r Result) Print(out *render.Printer) {
-	for _, v := range r.Versions {
-		v.Moment.print(out)
-		out.Printf("  %s\n", v.Summary)
-		for _, line := range v.Edits {
-			out.Printf("    %v\n", report.Faint(line))
-		}
-	}
-	for _, flips := range r.Flips {
-		flips[0].Moment.print(out)
-		printFlips(out, flips)
+// Print writes a version for a terminal.
+func (v Version) Print(out *render.Printer) {
+	v.Moment.print(out)
+	out.Printf("  %s\n", v.Summary)
+	for _, line := range v.Edits {
+		out.Printf("    %v\n", report.Faint(line))
 	}
 }
 
 func (m Moment) print(out *render.Printer) {
-	out.Printf("%v", report.Strong(m.When()))
-	if doubt := m.Doubt(); doubt != "" {
-		out.Printf("  %v", report.Faint("("+doubt+")"))
+	out.Printf("%v", report.Strong(strings.TrimSpace(fmt.Sprintf("%s  %.10s", words.Time(m.Time), m.Commit))))
+	if m.After != nil && m.Time.Sub(*m.After) > 24*time.Hour {
+		out.Printf("  %v", report.Faint("(at some time since "+words.Time(*m.After)+")"))
 	}
 	out.Printf("\n")
 }
 
-// printFlips gives one line to the crawlers that flipped for the same cause.
-func printFlips(out *render.Printer, flips []Flip) {
+// PrintFlips gives one line to the crawlers that flipped for the same cause.
+func PrintFlips(out *render.Printer, flips []Flip) {
+	flips[0].Moment.print(out)
 	if problem := flips[0].Unseen; problem != "" {
 		out.Printf("  %v  %v\n", report.Notable("cannot tell"), report.Faint(problem))
 		return

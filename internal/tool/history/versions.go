@@ -45,12 +45,12 @@ func (r *reader) findVersions(ctx context.Context) error {
 				v.Summary, v.Edits = describeChange(*previous, change), change.Brief(mostEdits)
 				r.result.Incomplete = r.result.Incomplete || change.Undecided != nil
 			}
-			r.result.Versions = append(r.result.Versions, v)
+			err = r.Version(v)
 		}
 		previous = &now
 		if now.Kind < ErrorPage {
 			good = &now
 		}
-		return nil
+		return err
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/crawl/unseen"
@@ -48,22 +47,6 @@ func (r Result) Notes() (notes []*field.Phrase) {
 			field.Name("agent")))
 	}
 	return notes
-}
-
-// When writes a moment for people.
-func (m Moment) When() string {
-	if m.Commit != "" {
-		return fmt.Sprintf("%s  %.10s", words.Time(m.Time), m.Commit)
-	}
-	return words.Time(m.Time)
-}
-
-// Doubt says how much earlier than its time something may have come about, if that is over a day.
-func (m Moment) Doubt() string {
-	if m.After == nil || m.Time.Sub(*m.After) <= 24*time.Hour {
-		return ""
-	}
-	return "at some time since " + words.Time(*m.After)
 }
 
 // describeChange says what a file does that the last good one did not. An outage may have come between them.
