@@ -52,21 +52,17 @@ func (f *robotsFilter) allows(ctx context.Context, loc string) (bool, error) {
 	if unanswered || ruling.Site.Unseen() != nil {
 		if !f.unread[u.Origin] {
 			f.unread[u.Origin] = true
-			f.problem(&UnreadError{ruling.Site})
+			f.problem(unreadError(ruling.Site))
 		}
 		return false, nil
 	}
 	return !slices.ContainsFunc(ruling.Verdicts, func(v verdict.Verdict) bool { return !v.Allowed }), nil
 }
 
-// An UnreadError says that a site's pages are left out, since its robots.txt could not be read.
-type UnreadError struct{ Site verdict.Site }
-
-func (e *UnreadError) Error() string {
-	if unseen := e.Site.Unseen(); unseen != nil {
-		return fmt.Sprintf("%s was not seen (%s), so that site's URLs are left out: %s",
-			e.Site.Name, unseen.Problem, unseen.Remedy())
+func unreadError(site verdict.Site) error {
+	if unseen := site.Unseen(); unseen != nil {
+		return fmt.Errorf("%s was not seen (%s), so that site's URLs are left out: %s",
+			site.Name, unseen.Problem, unseen.Remedy())
 	}
-	return fmt.Sprintf("%s is unreachable, so that site's URLs are left out: %s",
-		e.Site.Name, e.Site.Record.Outage.Problem)
+	return fmt.Errorf("%s is unreachable, so that site's URLs are left out: %s", site.Name, site.Record.Outage.Problem)
 }

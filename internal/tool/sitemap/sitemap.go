@@ -40,7 +40,7 @@ type Output interface {
 	// Progress is called for each page that was read, wanted or not.
 	Progress()
 	Page(Page) error
-	// Problem takes a fault that the run goes on after, such as a *sitemaps.Error or an *UnreadError.
+	// Problem takes a fault that the run goes on after, such as a *sitemaps.Error.
 	Problem(error)
 	// Sync returns nil only if every page so far has been written.
 	Sync() error

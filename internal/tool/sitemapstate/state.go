@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +23,7 @@ import (
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/read/date"
 )
 
@@ -121,17 +121,12 @@ func create(tx *bbolt.Tx) error {
 
 // guard names the file in errors. bbolt maps the file into memory and trusts
 // it, so damage shows as a panic or a fault.
-func (s *State) guard(use func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v)", errDamaged, cause)
-		}
-		if err != nil {
-			err = fmt.Errorf("state file %s: %w", s.path, err)
-		}
-	}()
-	return use()
+func (s *State) guard(use func() error) error {
+	err := panics.Catch(func(cause any) error { return fmt.Errorf("%w (%v)", errDamaged, cause) }, use)
+	if err != nil {
+		return fmt.Errorf("state file %s: %w", s.path, err)
+	}
+	return nil
 }
 
 // Add reports whether url is new or has a new lastmod. The file knows nothing of
