@@ -79,6 +79,7 @@ type audit struct {
 	// web's Gate makes every request but those for the site's robots.txt.
 	web       live.Web
 	platforms map[*syntax.Document]platform.File
+	omissions []omission
 
 	judging
 	causes
@@ -104,7 +105,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 
 func (a *audit) run() (_ Result, err error) {
 	a.Site, a.most = a.start.String(), a.Examples
-	a.sample, a.gone = sample.New(a.MaxPages), map[uint64]int{}
+	a.sample, a.seen, a.gone = sample.New(a.MaxPages), marks{}, map[uint64]int{}
 	a.platforms = map[*syntax.Document]platform.File{}
 	a.home = a.start.Origin.String() + "/"
 	if a.Folder != nil {
@@ -139,6 +140,9 @@ func (a *audit) run() (_ Result, err error) {
 	a.reportForwards()
 	a.reportDraft()
 	a.sumBlocks()
+	for _, o := range a.omissions {
+		a.unseen("%v", o)
+	}
 	if a.ctx.Err() != nil {
 		a.Incomplete = true
 		a.unseen("The audit was interrupted: the rest of the site was not looked at.")
@@ -190,10 +194,6 @@ func (a *audit) judged() *source.Source {
 // lockedOut reports whether nothing more can be fetched, as robots.txt is down.
 func (a *audit) lockedOut() bool {
 	return !a.OwnSite && a.live.Record.Outage != nil
-}
-
-func (a *audit) unseen(format string, args ...any) {
-	a.Unseen = append(a.Unseen, fmt.Sprintf(format, args...))
 }
 
 // splitPath parts a target into its folder and its last segment, without the query.

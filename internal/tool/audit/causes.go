@@ -28,7 +28,7 @@ type cause struct {
 	// message starts with the consequence. In it {n} stands for the count and noun, and {who}
 	// for the crawlers that a line blocks. Both come before any text of the site's.
 	message, remedy string
-	// headline is for a client, where message is long or needs the line beside it.
+	// headline is for a client, where message is long.
 	headline string
 	who      harm.Audience
 	// extent is left out where the URLs are pages that search loses: their share then decides.
@@ -148,13 +148,13 @@ func (t *tally) costsPages(severity report.Severity) bool {
 	return t.who == harm.Leading && isLoss
 }
 
-// placeOf names the URLs of a finding that no one file is to blame for.
-func placeOf(f report.Finding) string {
-	first := words.Shorten(f.URL, 200)
-	if f.Count == 1 {
+// placeOf names some URLs by the first of them.
+func placeOf(first string, count int) string {
+	first = words.Shorten(first, 200)
+	if count == 1 {
 		return first
 	}
-	return first + " and " + words.Number(f.Count-1) + " more"
+	return first + " and " + words.Number(count-1) + " more"
 }
 
 // share says how much of the site the URLs are. It never says All: a site may have pages that were not seen.

@@ -30,10 +30,10 @@ func TestAChallengeIsNoFaultOfTheSite(t *testing.T) {
 	const site = "https://shop.test:8443"
 	for _, robots := range []string{blockCart, blockCart + "Sitemap: " + site + "/sitemap.xml\n"} {
 		shop := web{site + "/robots.txt": robots, site + "/sitemap.xml": site + "/a\n", site + "/": "<html>", site + "/a": "<html>"}
-		for path, what := range map[string]string{"/a": "1 page", "/sitemap.xml": site + "/sitemap.xml", "/other": ""} {
+		for path, what := range map[string]string{"/a": "1 page", "/sitemap.xml": "1 sitemap", "/other": ""} {
 			for _, status := range []int{http.StatusOK, http.StatusForbidden} {
 				got, result := brief(t, t.Context(), site, options(challenging{shop, path, status}))
-				told := strings.Contains(strings.Join(result.Unseen, ""), "Cannot tell what crawlers get for "+what)
+				told := strings.Contains(strings.Join(result.Unseen, ""), "in the site's place: "+what)
 				if want := what != ""; got != "" || told != want || result.Incomplete != want {
 					t.Errorf("status %d for %s: found %q, %q", status, path, got, result.Unseen)
 				}

@@ -34,8 +34,6 @@ type crawl struct {
 	lastSitemap     string
 	// startRefused is set if the audited URL may exist, but was not given.
 	startRefused bool
-	// These count what was left unread.
-	refused, limited, hidden, failed, offSite, outside int
 }
 
 // marks remembers what was done with each URL, by hash: a million take 20 MB.
@@ -62,13 +60,10 @@ func hashOf(u weburl.URL) uint64 {
 }
 
 // first sets a mark, and reports whether it is new.
-func (m *marks) first(u weburl.URL, what mark) bool {
-	if *m == nil {
-		*m = marks{}
-	}
+func (m marks) first(u weburl.URL, what mark) bool {
 	key := hashOf(u)
-	had := (*m)[key]
-	(*m)[key] = had | what
+	had := m[key]
+	m[key] = had | what
 	return had&what == 0
 }
 
@@ -79,14 +74,18 @@ func (a *audit) admit(u weburl.URL) bool {
 	switch {
 	case !a.seen.first(u, queued):
 	case a.Folder != nil && !a.Folder.Covers(u):
-		a.outside++
-	case !a.OwnSite && isRefusal(a.web.Gate.Check(a.ctx, u.String())):
-		a.refused++
+		a.omit(elsewhere, "page", u.String())
+	case !a.mayRead(u):
+		a.omit(withheld, "page", u.String())
 	default:
 		a.admitted++
 		return true
 	}
 	return false
+}
+
+func (a *audit) mayRead(u weburl.URL) bool {
+	return a.OwnSite || !page.IsWithheld(a.web.Gate.Check(a.ctx, u.String()))
 }
 
 func (a *audit) enqueueLinked(u weburl.URL) {
@@ -129,7 +128,9 @@ func (a *audit) readPages() {
 		a.readQueued()
 	}
 	a.checkCanonicalTargets()
-	a.tellUnread()
+	if left := a.admitted - a.asked; left > 0 && a.ctx.Err() == nil {
+		a.unseen("Not read, past --max-pages %d: %s.", a.MaxPages, words.Count(left, "page"))
+	}
 }
 
 func (a *audit) readQueued() {
@@ -164,39 +165,5 @@ func (a *audit) readQueued() {
 				a.Progress.Add(1)
 			}
 		}
-	}
-}
-
-// tellHidden is for what a firewall answered in the site's place, which says nothing of what crawlers get.
-func (a *audit) tellHidden(what string) {
-	a.Incomplete = true
-	a.unseen("Cannot tell what crawlers get for %s, as a firewall or a proxy answered in the site's place: "+
-		"let this client through, and audit again.", what)
-}
-
-func (a *audit) tellUnread() {
-	if left := a.admitted - a.asked; left > 0 && a.ctx.Err() == nil {
-		a.unseen("Not read, past --max-pages %d: %s.", a.MaxPages, words.Count(left, "page"))
-	}
-	if a.refused > 0 {
-		a.unseen("Not read, as robots.txt does not let the audit: %s. A noindex may hide there; --own-site looks.",
-			words.Count(a.refused, "page"))
-	}
-	if a.limited > 0 {
-		a.Incomplete = true
-		a.unseen("Not read, as the server kept answering 429 or 503 however slowly it was asked: "+
-			"%s. Audit again later.", words.Count(a.limited, "page"))
-	}
-	if a.hidden > 0 {
-		a.tellHidden(words.Count(a.hidden, "page"))
-	}
-	if a.failed > 0 {
-		a.unseen("Not read, as the server gave an error or no answer: %s.", words.Count(a.failed, "linked page"))
-	}
-	if a.outside > 0 {
-		a.unseen("Not read, being outside %s: %s.", a.Site, words.Count(a.outside, "listed page"))
-	}
-	if a.offSite > 0 {
-		a.unseen("Not judged, being on other sites: %s that pages use.", words.Count(a.offSite, "file"))
 	}
 }

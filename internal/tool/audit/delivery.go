@@ -31,15 +31,8 @@ func (a *audit) checkDelivery() {
 	case a.live.Unseen() != nil: // which lint tells of
 		a.FileUnseen = verdict.SiteOf(a.live).Outcomes()[0]
 	case resp.Failed():
-		yandex := "Yandex crawls everything"
-		if resp.Status == 0 {
-			yandex = "Yandex does not say what it does"
-		}
-		status.message = "crawling of the whole site may stop, " +
-			"since robots.txt is unreachable (" + resp.Problem() + "): " +
-			"Google stops for 12 hours and then uses an old copy or none, " +
-			"most others use an old copy or fetch nothing, and " +
-			yandex
+		status.message = "crawling of the whole site may stop, since robots.txt is unreachable (" + resp.Problem() +
+			"): Google stops for 12 hours and then uses an old copy or none, and most others use one or fetch nothing"
 		status.headline = "search engines may stop crawling the whole site, since its robots.txt is unreachable"
 		a.add(status, name)
 	}
@@ -107,8 +100,7 @@ func (a *audit) findMisplaced() {
 			slices.ContainsFunc(src.Doc.Lines, func(l syntax.Line) bool { return l.Field.Known() }):
 			a.add(cause{
 				check: misplacedFile, file: src.Name, extent: harm.Section,
-				message:  "no crawler reads this file, since it is not at the root",
-				headline: "no crawler obeys the robots.txt in " + folder + ", since it is not at the root",
+				message: "no crawler obeys the robots.txt in " + folder + ", since it is not at the root",
 				remedy: "move its rules to " + a.live.Name + ", with " + strings.TrimSuffix(folder, "/") +
 					" before each path",
 			}, src.Name)

@@ -73,11 +73,10 @@ func (a *audit) askAsCrawlers() {
 // askAs adds the pages that a crawler's name is refused. It gives up on a server that keeps failing.
 func (a *audit) askAs(m crawlers.Crawler, pages []weburl.URL, refused []refusal) (_ []refusal, failed bool) {
 	const mostFailures = 3
-	// The header keeps the audit's own name, so that the owner's logs do not mislead.
-	header := fmt.Sprintf("Mozilla/5.0 (compatible; %s/2.1) %s", m.Label, a.Fetch.UserAgent)
+	client := fetch.Client{Transport: a.web.Gate, UserAgent: a.Fetch.UserAgent, Timeout: a.Fetch.Timeout}
 	failures := 0
 	for _, u := range pages {
-		v := page.Fetch(a.ctx, fetch.Client{Transport: a.web.Gate, UserAgent: header}, u, a.Fetch.Timeout)
+		v := page.FetchAs(a.ctx, m.Label, client, u)
 		status := v.Last().Status
 		switch {
 		case a.ctx.Err() != nil:

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/robots/robots/internal/crawl/folder"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 )
 
@@ -77,7 +76,6 @@ func (a *audit) folderSitemaps(named []string) (found []string) {
 
 // enqueueRest queues the folder's pages that no sitemap lists.
 func (a *audit) enqueueRest() {
-	var unread []string
 	for u, err := range a.Folder.Unserved() {
 		if a.ctx.Err() != nil {
 			return
@@ -85,10 +83,7 @@ func (a *audit) enqueueRest() {
 		if err == nil {
 			a.enqueueLinked(u)
 		} else {
-			unread = append(unread, fmt.Sprintf("%s (%v)", u.Target, err))
+			a.omit(unopened, "file", fmt.Sprintf("%s: %v", u.Target, err))
 		}
-	}
-	if unread != nil {
-		a.unseen("Not read: %s.", words.List(unread, 3))
 	}
 }

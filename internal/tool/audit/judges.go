@@ -11,6 +11,7 @@ import (
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/diff"
+	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -105,7 +106,7 @@ type block struct {
 
 func (a *audit) prepareJudges() {
 	site := verdict.SiteOf(a.judged())
-	leading := crawlers.Labels(crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }))
+	leading := crawlers.Labels(page.Engines())
 	// Run has tried the names.
 	a.members, _ = a.Lint.Crawlers.Or(append(leading, dialect.Everyone)...).Resolve(site.File())
 	// A crawler that is blocked while another is not was blocked on purpose.
@@ -179,11 +180,11 @@ func phrase(labels []string) string {
 	return strings.Join(named, ", ") + " and other crawlers"
 }
 
+const blockedMessage = "{who} cannot read {n}, which robots.txt blocks"
+
 // blame returns c as caused by the block's line.
 func (b block) blame(c cause) cause {
-	who := phrase(b.labels)
 	c.file, c.line, c.doc, c.who = b.name, b.line, b.doc, audienceOf(b.labels)
-	c.message = strings.Replace(c.message, "{who}", who, 1)
-	c.headline = strings.Replace(c.headline, "{who}", who, 1)
+	c.message = strings.Replace(c.message, "{who}", phrase(b.labels), 1)
 	return c
 }

@@ -45,7 +45,7 @@ func TestARateLimitBreaksNoPage(t *testing.T) {
 			o := options(&limited{web: shop, most: c.most})
 			o.OwnSite = c.own
 			got, result := brief(t, t.Context(), site, o)
-			gaveUp := strings.Contains(strings.Join(result.Unseen, ""), "kept answering 429 or 503 however slowly it was asked: 8 pages")
+			gaveUp := strings.Contains(strings.Join(result.Unseen, ""), "kept answering 429 or 503: 8 pages")
 			if got != "" || result.Pages != c.pages || gaveUp != (c.pages < 13) || result.Incomplete != gaveUp {
 				t.Errorf("%+v: read %d pages, found %q, %q", c, result.Pages, got, result.Unseen)
 			}

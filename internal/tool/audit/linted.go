@@ -67,7 +67,7 @@ func (a *audit) allFindings() []report.Finding {
 			continue
 		}
 		if f.File == a.Site && t.check != wrongHost {
-			f.Place = placeOf(f)
+			f.Place = placeOf(f.URL, f.Count)
 		}
 		if t.doc != nil {
 			f.Remedy = a.platformOf(t.doc).Remedy(f.Remedy, t.line)

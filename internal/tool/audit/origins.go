@@ -11,7 +11,6 @@ import (
 
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/diff"
-	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/live"
@@ -105,16 +104,10 @@ func (a *audit) compareWith(twin *source.Source) {
 	change, there, here := result.Changes[0], twin.URL.Origin.String(), a.start.Origin.String()
 	c := cause{
 		check: originsDiffer, file: twin.Name, who: audienceOf(change.Agents), extent: harm.Section,
-		headline: "crawlers get other rules at " + there + " than at " + here,
-		message:  "crawlers get other rules here", remedy: a.remedyFor(twin),
+		message: "crawlers get other rules here", remedy: a.remedyFor(twin),
 	}
-	_, lostThere := verdict.SiteOf(twin).Search()
-	_, lostHere := verdict.SiteOf(a.live).Search()
 	if why := absence(twin); why != "" {
-		c.headline = "the rules of " + here + " do not hold at " + there + ", which gives no robots.txt"
 		c.message = "crawlers get no robots.txt here (" + why + ")"
-	} else if lostThere >= harm.NearlyAll && lostHere < harm.NearlyAll {
-		c.headline = "search engines are kept out of " + there + ", though not out of " + here
 	}
 	access := map[bool]string{true: "allowed", false: "blocked"}
 	c.message += fmt.Sprintf(": %.80s is %s for %s at %s, but %s at %s", change.URL,

@@ -35,7 +35,7 @@ func TestOriginsOverRealConnections(t *testing.T) {
 		},
 		"http blocks all": {
 			sites: sites{closed, toBare, toBare}, differs: "http://shop.example/",
-			says: []string{"search engines are kept out of http://shop.example, though not out of https://shop.example"},
+			says: []string{"/ is blocked for Googlebot", "at http://shop.example, but allowed at https://shop.example"},
 		},
 		"two ways to one other file": {
 			sites: sites{toBare, open, toWWW}, differs: "https://www.shop.example/cart/",

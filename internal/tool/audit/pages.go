@@ -27,25 +27,17 @@ func (a *audit) checkVisit(v page.Visit) {
 	if onSite {
 		blocks = a.blocks(last.URL)
 	}
-	// A refresh is the only redirect that a static host can make, and Google follows it.
-	refresh, hasRefresh := v.Refresh()
 	if isListed && a.blocks(asked) == nil {
-		if len(v.Hops) > 1 {
-			a.checkRedirect(v, last.URL, blocks, a.describeRedirect(v))
-		} else if hasRefresh && refresh.Origin.SameSite(asked.Origin) {
-			a.checkRedirect(v, refresh, a.blocks(refresh), byRefresh)
-		} else if hasRefresh {
-			a.checkRedirect(v, refresh, nil, byRefresh)
-		}
+		a.checkRedirect(v)
 	}
 	failure := v.Failure()
 	switch {
 	case gate.GaveUp(v.Err):
-		a.limited++
-	case isRefusal(v.Err):
-		a.refused++
+		a.omit(rateLimited, "page", asked.String())
+	case page.IsWithheld(v.Err):
+		a.omit(withheld, "page", asked.String())
 	case a.Folder == nil && v.Hidden() != nil:
-		a.hidden++
+		a.omit(firewalled, "page", asked.String())
 		if isStart {
 			a.startRefused, a.StartProblem = true, v.Hidden().Problem
 		}
@@ -61,13 +53,12 @@ func (a *audit) checkVisit(v page.Visit) {
 			a.unseen("%s itself was not read: %s.", a.Site, problem)
 			a.StartProblem = problem
 		} else {
-			a.failed++
+			a.omit(failed, "linked page", asked.String())
 		}
 	case !onSite && isStart:
 		a.unseen("%s redirects to another site: audit %s to have its pages read.", a.Site, last.URL.Origin)
 	case onSite:
-		// A page that only forwards is often marked noindex, and rightly.
-		if (isListed || a.isHome(asked)) && !hasRefresh {
+		if isListed || a.isHome(asked) {
 			a.checkIndexed(v, asked, blocks, isListed)
 		}
 		a.seen.first(last.URL, queued)
@@ -76,7 +67,7 @@ func (a *audit) checkVisit(v page.Visit) {
 			if a.governs(last.URL.Origin) {
 				a.served = append(a.served, last.URL)
 			}
-			if !hasRefresh {
+			if _, forwards := v.Refresh(); !forwards {
 				a.checkHiddenNoIndex(v.Page, last.URL, blocks)
 			}
 			a.checkDirectives(v.Page, last.URL)
@@ -90,48 +81,39 @@ func (a *audit) checkVisit(v page.Visit) {
 func (a *audit) reportBroken(u weburl.URL, status int, problem string) {
 	c := cause{
 		check: sitemapURLBroken, file: a.Site, noun: "listed page", who: harm.Leading,
-		message:  "search engines cannot index {n} that the server does not give: " + problem,
-		remedy:   "restore the pages that should exist, and take the rest out of the sitemap",
-		headline: "search engines cannot index {n} that the server does not give",
+		message: "search engines may drop {n}, which the audit did not get: " + problem,
+		remedy:  "restore the pages that should exist, and take the rest out of the sitemap",
 	}
 	switch {
 	case a.Folder != nil && status == http.StatusNotFound:
-		c.message, c.headline = "search engines will get a 404 for {n} that the folder does not have", ""
 		c.remedy += "; if all are missing, compare --base with the base URL of the build"
-	case a.Folder != nil:
-		c.extent, c.message, c.headline = harm.Corner, "the site may lack {n} whose file was not read: "+problem, ""
-		c.remedy = "put an ordinary file there, or make sure that the deployment does"
+	case a.Folder != nil && status == 0:
+		c.extent, c.remedy = harm.Corner, "put an ordinary file there, or make sure that the deployment does"
 	case slices.Contains(refusals, status):
 		// The refusal may be for the audit alone, however many pages it is for.
-		c.extent, c.message = harm.Section, "search engines may be refused {n}, as the audit was: "+problem
+		c.extent = harm.Section
 		c.remedy = "see in the server's logs what crawlers get, and take pages that need a login out of the sitemap"
-		c.headline = ""
 	}
 	a.add(c, u.String())
 }
 
 // checkIndexed looks at a page that is listed, or is the home page.
 func (a *audit) checkIndexed(v page.Visit, u weburl.URL, blocks []block, isListed bool) {
-	refusal := v.NoIndex(a.readers(blocks), time.Now())
-	if refusal.Cause == "" {
-		if v.Page.Empty && len(a.readers(blocks)) > 0 {
-			a.add(cause{
-				check: sitemapURLBroken, file: a.Site, noun: "page", who: harm.Leading,
-				message: "search engines will drop {n}, for which the server gives an empty page",
-				remedy:  "get the pages to show their content again, or take them out of the sitemap",
-			}, u.String())
-		}
+	readers := a.readers(blocks)
+	obstacle := v.Obstacle(readers, time.Now())
+	if obstacle.Cause == page.Status && len(readers) > 0 {
+		a.reportBroken(u, v.Last().Status, obstacle.Detail)
+	}
+	if obstacle.Cause != page.NoIndex {
 		return
 	}
-	who := phrase(refusal.Crawlers)
 	c := cause{
-		check: sitemapURLNoIndex, file: a.Site, noun: "listed page", who: audienceOf(refusal.Crawlers),
-		message: who + " will leave {n} out of search, because of " + refusal.Detail,
+		check: sitemapURLNoIndex, file: a.Site, noun: "listed page", who: audienceOf(obstacle.Crawlers),
+		message: phrase(obstacle.Crawlers) + " will leave {n} out of search, because of " + obstacle.Detail,
 		remedy:  "remove the directive from pages that should be found, and take the rest out of the sitemap",
 	}
 	if !isListed {
-		c.check, c.noun, c.extent = homeNoIndex, "", harm.Home
-		c.message = who + " will leave the home page out of search, because of " + refusal.Detail
+		c.check, c.noun, c.extent = homeNoIndex, "page", harm.Home
 		c.remedy = "remove the directive before the site goes live; other pages may have it too"
 	}
 	a.add(c, u.String())
@@ -155,11 +137,9 @@ func (a *audit) checkHiddenNoIndex(page *htmlpage.Page, u weburl.URL, blocks []b
 		if b.labels != nil {
 			a.add(b.blame(cause{
 				check: noIndexHidden, noun: "page", extent: harm.Corner,
-				message: "{n} marked noindex can still appear in search, " +
-					"since this line keeps {who} from seeing the mark",
+				message: "{n} marked noindex can still appear in search, since robots.txt hides the mark from {who}",
 				remedy: "allow the pages, so that the noindex can drop them; " +
 					"keep the line if it guards more than these",
-				headline: "{n} marked noindex can still appear in search, since robots.txt hides the mark",
 			}), u.String())
 		}
 	}

@@ -17,8 +17,7 @@ type pointer struct{ from, to weburl.URL }
 // followCanonical has a canonical URL read ahead of other links, to learn whether it is there.
 func (a *audit) followCanonical(from, to weburl.URL) {
 	a.canonicals = append(a.canonicals, pointer{from, to})
-	mayRead := a.OwnSite || !isRefusal(a.web.Gate.Check(a.ctx, to.String()))
-	if a.Folder != nil && !a.Folder.Covers(to) || !mayRead || !a.seen.first(to, canonical) {
+	if a.Folder != nil && !a.Folder.Covers(to) || !a.mayRead(to) || !a.seen.first(to, canonical) {
 		return
 	}
 	a.admit(to)
@@ -75,9 +74,8 @@ func (a *audit) checkLinks(page *htmlpage.Page, at weburl.URL, pageBlocks []bloc
 			}
 			a.addUse(b.blame(cause{
 				check: linkBlocked, noun: "linked page", extent: harm.Section, replaces: lintContent,
-				message:  "{who} cannot read {n}, which this line blocks",
-				remedy:   `allow the pages that should be found, and mark links to the rest rel="nofollow"`,
-				headline: "{who} cannot read {n}, which robots.txt blocks",
+				message: blockedMessage,
+				remedy:  `allow the pages that should be found, and mark links to the rest rel="nofollow"`,
 			}), link.URL, at.String())
 		}
 	}
@@ -90,14 +88,13 @@ func (a *audit) checkTranslation(address string, at weburl.URL) {
 	}
 	blocks := a.blocks(u)
 	if blocks == nil {
-		return
+		return // as for nearly all of a sitemap's, so that the page need not be judged
 	}
 	for _, b := range a.judges.without(blocks, a.members, a.blocks(at)) {
 		a.addUse(b.blame(cause{
 			check: hreflangBlocked, noun: "translation", extent: harm.Section, replaces: lintContent,
-			message:  "searchers may be shown the wrong language, since this line blocks {n} for {who}",
-			remedy:   "allow each translation, or stop naming it with hreflang",
-			headline: "searchers may be shown the wrong language, since robots.txt blocks {n}",
+			message: "searchers may be shown the wrong language, since robots.txt blocks {n} for {who}",
+			remedy:  "allow each translation, or stop naming it with hreflang",
 		}), address, at.String())
 	}
 }

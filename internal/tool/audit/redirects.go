@@ -8,38 +8,29 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-const byRefresh = "a meta refresh or a Refresh header"
-
-// describeRedirect says how a URL was redirected, in words that fold those of one cause.
-// It returns "" if the end of the way is broken, which is a finding of its own.
-func (a *audit) describeRedirect(v page.Visit) string {
-	from, to := v.Hops[0], v.Last()
-	switch how := fmt.Sprintf("a %d redirect", from.Status); {
-	case !isRefusal(v.Err) && (v.Err != nil || to.Status/100 != 2):
-		return ""
-	case a.Folder != nil:
-		return "the redirect by which most static hosts add a folder's final slash"
-	case to.URL.Origin != from.URL.Origin:
-		return how + " to " + to.URL.Origin.String()
-	case to.URL.Target == from.URL.Target+"/":
-		return how + " that adds a final slash"
-	default:
-		return how
+// checkRedirect notes a listed URL that leads to another.
+func (a *audit) checkRedirect(v page.Visit) {
+	listed, final := v.Hops[0].URL, v.Last().URL
+	how := fmt.Sprintf("a %d redirect", v.Hops[0].Status)
+	if len(v.Hops) == 1 {
+		// A refresh is the only redirect that a static host can make, and Google follows it.
+		refresh, forwards := v.Refresh()
+		if !forwards {
+			return
+		}
+		final, how = refresh, "a meta refresh or a Refresh header"
 	}
-}
-
-// checkRedirect reports a listed URL that leads to another, which has the blocks.
-func (a *audit) checkRedirect(v page.Visit, final weburl.URL, blocks []block, how string) {
-	listed := v.Hops[0].URL
-	for _, b := range blocks {
-		a.add(b.blame(cause{
-			check: sitemapURLBlocked, noun: "listed page",
-			message:  "{who} cannot read {n}, since a redirect leads to a URL that this line blocks",
-			remedy:   "allow where they lead, or take them out of the sitemap",
-			headline: "{who} cannot read {n}, since a redirect leads to a URL that robots.txt blocks",
-		}), listed.String())
+	if final.Origin.SameSite(listed.Origin) {
+		for _, b := range a.blocks(final) {
+			a.add(b.blame(cause{
+				check: sitemapURLBlocked, noun: "listed page",
+				message: "{who} cannot read {n}, since a redirect leads to a URL that robots.txt blocks",
+				remedy:  "allow where they lead, or take them out of the sitemap",
+			}), listed.String())
+		}
 	}
-	if how != "" {
+	// A way that ends at a broken page is a finding of its own.
+	if page.IsWithheld(v.Err) || v.Failure().Cause == "" {
 		a.forwards = append(a.forwards, forward{listed, final, v.Destination(), how})
 	}
 }

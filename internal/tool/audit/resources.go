@@ -16,24 +16,17 @@ func (a *audit) checkResources(page *htmlpage.Page, at weburl.URL, pageBlocks []
 	if len(a.readers(pageBlocks)) == 0 {
 		return // no crawler draws this page
 	}
+	hasIcon := false
 	for r := range pagelink.Resources(page, at.String()) {
 		a.checkResource(r, at, pageBlocks)
+		hasIcon = hasIcon || r.Kind == htmlpage.Icon
 	}
 	// What browsers ask for unbidden. Only a folder shows, at no cost, whether it is there.
 	icon := weburl.URL{Origin: at.Origin, Target: "/favicon.ico"}
-	if a.isHome(at) && a.Folder != nil && a.Folder.Has(icon) && !hasIcon(page, at) {
+	if a.isHome(at) && a.Folder != nil && a.Folder.Has(icon) && !hasIcon {
 		a.checkResource(htmlpage.Resource{Kind: htmlpage.Icon, URL: icon.String()}, at, pageBlocks)
 	}
 	a.checkCanonical(page, at, pageBlocks)
-}
-
-func hasIcon(page *htmlpage.Page, at weburl.URL) bool {
-	for r := range pagelink.Resources(page, at.String()) {
-		if r.Kind == htmlpage.Icon {
-			return true
-		}
-	}
-	return false
 }
 
 func (a *audit) checkResource(r htmlpage.Resource, at weburl.URL, pageBlocks []block) {
@@ -50,29 +43,21 @@ func (a *audit) checkResource(r htmlpage.Resource, at weburl.URL, pageBlocks []b
 	}
 	if !u.Origin.SameSite(at.Origin) || a.isBeyondFolder(u.Origin) {
 		if a.seen.first(u, used) {
-			a.offSite++
+			a.omit(elsewhere, "file", r.URL)
 		}
 		return
 	}
 	a.countForDraft(u)
-	c := cause{check: blockedResource, noun: string(r.Kind), extent: harm.Corner, remedy: "add an Allow line for each"}
+	c := cause{
+		check: blockedResource, noun: string(r.Kind), extent: harm.Corner,
+		message: "search results may lack pictures, since robots.txt blocks {n} for {who}",
+		remedy:  "add an Allow line for each that should be shown",
+	}
 	judges := &a.imageJudges
-	switch r.Kind {
-	case htmlpage.Stylesheet, htmlpage.Script:
+	if r.Kind == htmlpage.Stylesheet || r.Kind == htmlpage.Script {
 		judges, c.extent, c.replaces = &a.judges, harm.Assets, lintAssets
-		c.message = "search engines may see pages broken or empty, since this line blocks {n} for {who}"
+		c.message = "search engines may see pages broken or empty, since robots.txt blocks {n} for {who}"
 		c.remedy = "allow the files that pages need"
-		c.headline = "search engines may see pages broken, since robots.txt blocks {n}"
-	case htmlpage.Icon:
-		c.message = "search results may show the site without its icon, since this line blocks {n} for {who}"
-		c.headline = "search results may show the site without its icon, which robots.txt blocks"
-	case htmlpage.PreviewImage:
-		c.message = "search results and link previews may have no picture, since this line blocks {n} for {who}"
-		c.headline = "search results and link previews may have no picture, since robots.txt blocks {n}"
-	case htmlpage.Image:
-		c.message = "image search will leave out {n} that this line blocks for {who}"
-		c.headline = "image search will leave out {n} that robots.txt blocks"
-		c.remedy = "allow the images that should be found"
 	}
 	for _, b := range judges.without(a.blocksFor(judges, u), a.members, pageBlocks) {
 		if a.platformOf(b.doc).Stock(b.line) {
@@ -126,9 +111,8 @@ func (a *audit) checkCanonical(page *htmlpage.Page, at weburl.URL, pageBlocks []
 	for _, b := range a.judges.without(blocks, a.members, pageBlocks) {
 		a.addUse(b.blame(cause{
 			check: canonicalBlocked, noun: "canonical URL",
-			message:  "pages may drop out of search, since they name {n} that this line blocks for {who}",
-			remedy:   "allow the canonical URL, or name one that is allowed",
-			headline: "pages may drop out of search, since they name {n} that robots.txt blocks",
+			message: "pages may drop out of search, since they name {n} that robots.txt blocks for {who}",
+			remedy:  "allow the canonical URL, or name one that is allowed",
 		}), address, at.String())
 	}
 }

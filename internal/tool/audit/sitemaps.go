@@ -16,6 +16,7 @@ import (
 	"github.com/robots/robots/internal/read/htmlpage"
 	"github.com/robots/robots/internal/read/sitemapflaw"
 	"github.com/robots/robots/internal/read/weburl"
+	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/sitemap"
 )
@@ -55,7 +56,6 @@ func (a *audit) walkSitemaps() {
 	}
 	a.enqueueLinked(a.start) // before listed pages can crowd it out
 	roots, guess := a.sitemapRoots()
-	var blocked, limited, hidden, elsewhere []string
 	var empty []*sitemap.Error
 	var ruledOut string
 	walker := sitemap.Walker{Client: &http.Client{Transport: a.web.Gate}, Timeout: a.Fetch.Timeout}
@@ -68,13 +68,13 @@ func (a *audit) walkSitemaps() {
 			a.checkEntry(entry)
 		case fault == nil || a.ctx.Err() != nil || fault.Sitemap == ruledOut && a.Sitemaps == 0:
 		case gate.GaveUp(err):
-			limited = append(limited, fault.Sitemap)
+			a.omit(rateLimited, "sitemap", fault.Sitemap)
 		case a.Folder == nil && fault.Kind == sitemap.ErrUnreachable && unseen.Of(0, fault.Err.Error()) != nil:
-			hidden = append(hidden, fault.Sitemap)
-		case isRefusal(err):
-			blocked = append(blocked, fault.Sitemap)
+			a.omit(firewalled, "sitemap", fault.Sitemap)
+		case page.IsWithheld(err):
+			a.omit(withheld, "sitemap", fault.Sitemap)
 		case errors.Is(err, folder.ErrElsewhere):
-			elsewhere = append(elsewhere, fault.Sitemap)
+			a.omit(elsewhere, "sitemap", fault.Sitemap)
 		case fault.Sitemap == guess && a.Sitemaps == 0 && (!isFlaw || flaw.Kind == sitemapflaw.BadLine):
 			// Many servers answer any URL with a page of theirs.
 			ruledOut = guess
@@ -97,20 +97,6 @@ func (a *audit) walkSitemaps() {
 		}
 		a.reportFlaw(fault, sitemapflaw.Empty.In(""), severity)
 	}
-	if limited != nil {
-		a.Incomplete = true
-		a.unseen("Not read, as the server kept answering 429 or 503: %s. Audit again later.", words.List(limited, 3))
-	}
-	if hidden != nil {
-		a.tellHidden(words.List(hidden, 3))
-	}
-	if blocked != nil {
-		a.unseen("Not read, as robots.txt does not let the audit: %s. If the site is yours, add --own-site.",
-			words.List(blocked, 3))
-	}
-	if elsewhere != nil {
-		a.unseen("Not read, being on another host: %s.", words.List(elsewhere, 3))
-	}
 }
 
 // noteSitemap counts a file that turns out to be a sitemap, once.
@@ -125,27 +111,21 @@ func (a *audit) noteSitemap(address string) {
 	}
 }
 
-// isRefusal reports whether the Gate said no, which is no fault of the file asked for.
-func isRefusal(err error) bool {
-	return errors.Is(err, gate.ErrDisallowed) || errors.Is(err, gate.ErrTooSoon)
-}
-
 // reportFault reports what ended the reading of a sitemap, or kept it from starting.
 func (a *audit) reportFault(fault *sitemap.Error) {
 	c := cause{
 		check: sitemapBroken, file: fault.Sitemap, line: fault.Line, column: fault.Column,
 		who: harm.Leading, extent: harm.Section,
-		message:  "search engines may reject this sitemap: " + fault.Err.Error(),
-		remedy:   "fix the sitemap, or stop listing it",
-		headline: "search engines may reject a sitemap: " + fault.Err.Error(),
+		message: "search engines may reject this sitemap: " + fault.Err.Error(),
+		remedy:  "fix the sitemap, or stop listing it",
 	}
 	switch {
 	case fault.Kind == sitemap.ErrUnreachable:
 		c.file, c.line, c.column, c.noun = a.Site, 0, 0, "sitemap"
-		c.headline = "search engines may miss pages, since they are pointed to {n} that cannot be fetched"
-		c.message = c.headline + ": " + words.Shorten(fault.Err.Error(), 200)
+		c.message = "search engines may miss pages, since they are pointed to {n} that cannot be fetched: " +
+			words.Shorten(fault.Err.Error(), 200)
 	case fault.Warning:
-		c.severity, c.extent, c.message, c.headline = report.Warning, harm.Corner, fault.Err.Error(), ""
+		c.severity, c.extent, c.message = report.Warning, harm.Corner, fault.Err.Error()
 	case errors.Is(fault, sitemapflaw.ErrHTML):
 		c.remedy = "name the XML file, or keep the server from answering its URL with a page"
 	}
@@ -158,17 +138,13 @@ func (a *audit) reportFlaw(fault *sitemap.Error, flaw sitemapflaw.Flaw, severity
 	switch flaw.Loss {
 	case sitemapflaw.File:
 		c.extent, c.message = harm.Section, "search engines may reject this sitemap, since "+flaw.Problem
-		c.headline = "search engines may reject a sitemap, since " + flaw.Problem
 	case sitemapflaw.Entry:
 		c.noun, c.message = "listed URL", "search engines may miss {n}, since "+flaw.Problem
-		c.headline = c.message
 	case sitemapflaw.Detail:
 		c.severity, c.extent = report.Warning, harm.Corner
 		c.message = "search engines may object to this sitemap, since " + flaw.Problem
-		c.headline = "search engines may object to a sitemap, since " + flaw.Problem
 		if flaw.Loc != "" {
 			c.noun, c.message = "listed URL", "search engines may ignore a detail of {n}, since "+flaw.Problem
-			c.headline = c.message
 		}
 	}
 	t := a.add(c, cmp.Or(words.Shorten(flaw.Loc, weburl.MaxLength), fault.Sitemap))
@@ -208,7 +184,6 @@ func (a *audit) checkEntry(entry sitemap.Entry) {
 				`(in Search Console, "URL not allowed" or "Path mismatch")`,
 			remedy: "list each URL in a sitemap at or above it, " +
 				"or name this sitemap in the robots.txt of the URL's host",
-			headline: "search engines may ignore {n} outside the sitemap's own scheme, host or folder",
 		}, entry.Loc)
 		if !u.Origin.SameSite(a.start.Origin) {
 			return
@@ -231,10 +206,8 @@ func (a *audit) judgeListed(u weburl.URL, written string, isSitemap bool) bool {
 		return false
 	}
 	c := cause{
-		check: sitemapURLBlocked, noun: "listed page", replaces: lintContent,
-		message:  "{who} cannot read {n}, which this line blocks",
-		remedy:   "allow the pages that should be found, and take the rest out of the sitemap",
-		headline: "{who} cannot read {n}, which robots.txt blocks",
+		check: sitemapURLBlocked, noun: "listed page", replaces: lintContent, message: blockedMessage,
+		remedy: "allow the pages that should be found, and take the rest out of the sitemap",
 	}
 	if isSitemap {
 		c.noun, c.extent, c.remedy = "sitemap", harm.Section, "add an Allow line for each sitemap"
