@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/verdict/crawlers"
@@ -94,6 +95,17 @@ func (e *Event) encode() string {
 			return string(encoded)
 		}
 	}
+}
+
+// readEvent has a stand-in for an event that is damaged, since something did happen to the site.
+func readEvent(tx *archive.Tx, stored archive.Event) (e Event) {
+	var err error
+	tx.ReadEvent(stored.ID, func(r io.Reader) { e, err = decodeEvent(r) })
+	if err != nil {
+		const damaged = "Cannot tell what happened, since the archive's note of it is damaged: see robots history."
+		return Event{Origin: stored.Origin, Time: stored.Time, Kind: Changed, Summary: damaged}
+	}
+	return e
 }
 
 var errNoEvent = errors.New("it is not an event")

@@ -3,13 +3,11 @@ package watch
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/tool/history"
-	"github.com/robots/robots/internal/tool/intent"
+	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -216,7 +214,7 @@ func endsBlock(concern diff.Concern, before, now history.Snapshot) bool {
 }
 
 func blockedSections(s history.Snapshot) (count int) {
-	for _, m := range crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }) {
+	for _, m := range page.Engines() {
 		count += len(s.Site().Judge(m).Blocks().Content)
 	}
 	return count
@@ -225,40 +223,4 @@ func blockedSections(s history.Snapshot) (count int) {
 func lostToSearch(s history.Snapshot) harm.Extent {
 	_, lost := s.Site().Search()
 	return lost
-}
-
-// hold returns what to say of a file under an intent: that an expectation has begun to fail, or that the last has
-// ceased to.
-func (s *state) hold(ctx context.Context, in *intent.Intent, now history.Snapshot,
-	who crawlers.Selection) ([]Event, error) {
-	report, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
-	if err != nil {
-		return nil, err
-	}
-	var broken, details []string
-	news := false
-	for _, o := range report.WorstFirst() {
-		if o.OK {
-			continue
-		}
-		claim := o.Expect + " " + string(o.Purpose) + o.Pattern
-		broken, news = append(broken, claim), news || !slices.Contains(s.Broken, claim)
-		label := "expected: "
-		if o.Undecided {
-			label = "undecided: "
-		}
-		if len(details) < mostDetails {
-			details = append(details, label+o.Claim())
-		}
-	}
-	met := broken == nil && s.Broken != nil
-	slices.Sort(broken)
-	s.Broken = slices.Compact(broken)
-	switch {
-	case news:
-		return []Event{{Kind: IntentBroken, Summary: report.Summary(), Details: details}}, nil
-	case met:
-		return []Event{{Kind: IntentMet, Summary: report.Summary()}}, nil
-	}
-	return nil, nil
 }

@@ -138,20 +138,10 @@ func (s *survey) pageTrouble(cause page.Cause) Trouble {
 
 // endOf says how a trouble has ended, or returns "" unless each of its pages was seen to be free of it.
 func (s *survey) endOf(cause page.Cause) string {
-	known := s.trouble(string(cause))
-	if known.Posed && !s.ownSite {
+	if s.trouble(string(cause)).Posed && !s.ownSite || s.unresolved(cause) != nil {
 		return ""
 	}
-	if s.unresolved(cause) != nil {
-		return ""
-	}
-	withdrawn := 0
-	for _, address := range known.URLs {
-		if _, wasRead := s.readingOf(address); !wasRead {
-			withdrawn++
-		}
-	}
-	return describeEnd(cause, withdrawn, len(known.URLs))
+	return describeEnd(cause)
 }
 
 // unresolved returns the pages of a known trouble that were neither seen to be free of it, nor withdrawn.
@@ -194,7 +184,7 @@ func (s *survey) sitemapTrouble() (now Trouble, end string) {
 	}
 	now = Trouble{Cause: causeSitemap, Count: shrunk.was - shrunk.is, Urgent: 2*shrunk.is < shrunk.was}
 	now.Examples = shrunk.where[:min(len(shrunk.where), mostExamples)]
-	now.Summary, now.Action = describeShrinkage(*shrunk, l.otherHost)
+	now.Summary, now.Action = describeShrinkage(*shrunk)
 	return now, ""
 }
 

@@ -81,13 +81,13 @@ func TestSectionsThatAreLost(t *testing.T) {
 		"a blocked target": {{products(allToCart), "hidden:status!", "/cart, which robots.txt blocks"}},
 		"empty pages":      {{products(productsSay("")), "hidden:status!", "an empty page"}},
 		"a loop": {
-			{products(productsLeadTo(func(path string) string { return path })), "hidden:status!", "giving redirects that"},
+			{products(productsLeadTo(func(path string) string { return path })), "hidden:status!", "go round in a loop"},
 		},
 		"a date": {{
 			products(productsSay(`<meta name=robots content="unavailable_after: 1999-01-01">`)),
-			"hidden:noindex!", "Remove the unavailable_after",
+			"hidden:noindex!", "unavailable_after: 1999-01-01",
 		}},
-		"another host":     {{elsewhere, "hidden:sitemap!", "another host, other.example"}},
+		"another host":     {{elsewhere, "hidden:sitemap!", "list 0 pages of this site"}},
 		"moved":            {{products(toShop), "", ""}, {listed("shop", 30, toShop), "", ""}},
 		"moved to queries": {{products(toQuery), "", ""}},
 		"retired":          {{listed("products", 20, nil), "", ""}},

@@ -67,24 +67,11 @@ func (r Report) Page() report.Page {
 	table := page.Sections[len(page.Sections)-1].Grid
 	for i, s := range sites {
 		table.Rows[i][0].Link = report.LinkTo(len(page.Sections))
-		page.Sections = append(page.Sections, s.section())
+		section := s.section()
+		section.Cards = append(s.cards(true), section.Cards...) // the overview has the other concerns
+		page.Sections = append(page.Sections, section)
 	}
 	return page
-}
-
-// section has what the overview leaves out.
-func (s standing) section() report.Section {
-	section := report.Section{Heading: s.title(), Grid: s.facts(), Items: s.Past.items()}
-	if s.Name != "" {
-		section.Note = s.Origin.String()
-	}
-	for _, c := range s.concerns {
-		if c.guessed {
-			section.Cards = append(section.Cards, c.card())
-		}
-	}
-	section.Cards = append(section.Cards, s.Past.cards()...)
-	return section
 }
 
 // overview ends with the table of the sites, in their order.
@@ -98,14 +85,11 @@ func (r Report) overview(sites []standing) report.Page {
 		if s.needsLook() {
 			names = append(names, s.title()+" ("+lowerFirst(s.state())+")")
 		}
-		for _, c := range s.concerns {
-			if !c.guessed {
-				card := c.card()
-				card.Place = strings.TrimSuffix(s.title()+" · "+card.Place, " · ")
-				cards = append(cards, card)
-			}
+		for _, card := range s.cards(false) {
+			card.Place = strings.TrimSuffix(s.title()+" · "+card.Place, " · ")
+			cards = append(cards, card)
 		}
-		if s.Past.edits(r.Time.AddDate(0, 0, -lateDays)) != nil {
+		if len(s.Past.after(Changed, r.Time.AddDate(0, 0, -lateDays))) > 0 {
 			changed++
 		}
 		if s.Pages != nil {
@@ -164,15 +148,22 @@ func (s standing) row() []report.Cell {
 	}
 }
 
-func (c concern) card() report.Card {
-	card := report.Card{
-		Tone: report.Tone(c.severity), Label: c.label, Text: c.text,
-		Notes: append(slices.Clone(c.notes), note("What to do", c.action)),
+// cards has the concerns that are guessed, or else those that are not.
+func (s standing) cards(guessed bool) (cards []report.Card) {
+	for _, c := range s.concerns {
+		if c.guessed != guessed {
+			continue
+		}
+		card := report.Card{
+			Tone: report.Tone(c.severity), Label: c.label, Text: c.text,
+			Notes: append(slices.Clone(c.notes), note("What to do", c.action)),
+		}
+		if !c.since.IsZero() {
+			card.Place = "since " + day(c.since)
+		}
+		cards = append(cards, card)
 	}
-	if !c.since.IsZero() {
-		card.Place = "since " + day(c.since)
-	}
-	return card
+	return cards
 }
 
 // note has no lines, and so is not shown, if the text is empty.

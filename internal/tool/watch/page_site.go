@@ -16,27 +16,39 @@ import (
 func (s standing) page(at time.Time) report.Page {
 	page := report.Page{
 		Title: "Search and AI access to " + s.title(), Subtitle: s.Origin.String() + " · " + report.Stamp(at),
-		Summary: "Nothing needs doing: robots.txt lets the leading search engines in.", Tone: s.tone(),
+		Summary: "Nothing needs doing: what was checked is as it should be.", Tone: s.tone(),
 	}
-	switch {
-	case s.concerns != nil:
+	if s.concerns != nil {
 		page.Summary = strings.TrimSpace(s.concerns[0].text + " " + s.concerns[0].action)
-		section := report.Section{Heading: "What needs a look"}
-		for _, c := range s.concerns {
-			section.Cards = append(section.Cards, c.card())
-		}
-		page.Sections = append(page.Sections, section)
-	case s.Staging:
-		page.Summary = "Nothing needs doing: the site is hidden from search engines, as it should be."
-	case s.Pages != nil:
-		page.Summary = "Nothing needs doing: nothing that was checked hides the site from search engines."
+		page.Sections = []report.Section{{Heading: "What needs a look", Cards: append(s.cards(false), s.cards(true)...)}}
 	}
-	history := report.Section{Heading: "What changed", Cards: s.Past.cards(), Items: s.Past.items()}
-	if history.Cards == nil {
-		history.Note = "No change has been seen."
-	}
-	page.Sections = append(page.Sections, report.Section{Heading: "How it stands", Grid: s.facts()}, history)
+	section := s.section()
+	section.Heading, section.Note = "How it stands, and what changed", ""
+	page.Sections = append(page.Sections, section)
 	return page
+}
+
+var kindLabels = map[Kind]string{
+	Changed: "robots.txt changed", Failing: "robots.txt was not given", Recovered: "Answering again",
+	IntentBroken: "Not as intended", IntentMet: "As intended again", Hidden: "Hidden", Restored: "Put right",
+}
+
+// section has the facts of a site, and its latest events.
+func (s SiteStatus) section() report.Section {
+	section := report.Section{Heading: s.title(), Grid: s.facts()}
+	if s.Name != "" {
+		section.Note = s.Origin.String()
+	}
+	for _, e := range s.Past.Events {
+		section.Cards = append(section.Cards, report.Card{
+			Tone: e.Tone(), Label: cmp.Or(kindLabels[e.Kind], string(e.Kind)), Place: minute(e.Time),
+			Text: e.Summary, Notes: e.notes(),
+		})
+	}
+	if s.Past.Cut {
+		section.Items = []string{"Earlier events are not shown."}
+	}
+	return section
 }
 
 func (s SiteStatus) facts() *report.Grid {
@@ -83,61 +95,22 @@ func (b Bans) short() string {
 
 // answers speaks of the crawlers of AI search.
 func (b Bans) answers() string {
-	switch {
-	case b.Blocked == nil:
+	if b.Blocked == nil {
 		return "robots.txt shuts out no AI search crawler."
-	case b.Open == nil:
-		return "robots.txt shuts out the AI search crawlers, so their answers are unlikely to cite the site."
 	}
-	return "The site is closed to " + crawlers.Phrase(b.Blocked) + ", whose answers are unlikely to cite it. " +
-		"It is open to " + crawlers.Phrase(b.Open) + "."
+	return "The site is closed to " + crawlers.Phrase(b.Blocked) + ", whose answers are unlikely to cite it."
 }
 
 // lastChange is of robots.txt's meaning, which an outage leaves as it was.
 func (p Past) lastChange() string {
-	edits := p.edits(time.Time{})
+	edits := p.after(Changed, time.Time{})
 	switch {
-	case edits != nil:
+	case len(edits) > 0:
 		return day(edits[0].Time)
 	case p.Began.IsZero():
 		return "None seen"
 	}
 	return "None since " + day(p.Began)
-}
-
-var kindLabels = map[Kind]string{
-	Changed: "robots.txt changed", IntentBroken: "Not as intended", IntentMet: "As intended again",
-	Hidden: "Hidden", Restored: "Put right",
-}
-
-func (p Past) cards() (cards []report.Card) {
-	for _, e := range p.Events {
-		cards = append(cards, report.Card{
-			Tone: e.Tone(), Label: cmp.Or(kindLabels[e.Kind], string(e.Kind)), Place: minute(e.Time),
-			Text: e.Summary, Notes: e.notes(),
-		})
-	}
-	return cards
-}
-
-func (p Past) items() (items []string) {
-	for _, i := range p.Interruptions {
-		what := "robots.txt was missing"
-		if i.Failure.Unseen != "" {
-			what = "robots.txt could not be checked"
-		} else if i.Failure.Urgent {
-			what = "The server did not give robots.txt"
-		}
-		end := ", and that has not ended."
-		if !i.Until.IsZero() {
-			end = " until " + minute(i.Until) + "."
-		}
-		items = append(items, what+" from "+minute(i.Failure.Time)+end)
-	}
-	if p.Cut {
-		items = append(items, "Earlier events are not shown.")
-	}
-	return items
 }
 
 // notes sort a change's lines by what they did, since its summary tells only of the worst.

@@ -111,7 +111,7 @@ func TestDashboard(t *testing.T) {
 			[]answer{long, open}, amber, []string{"(?i)sitemap removed", "Not shown"},
 		},
 		"a file that is back is no new block": {[]answer{cart, missing, cart}, report.Fine, []string{
-			"robots.txt was missing from 2 Jan 2000, 00:00 UTC until 3 Jan 2000", "!now blocked",
+			"Answering again.* 3 Jan 2000, 00:00 UTC.*robots.txt was not given.* 2 Jan 2000.*404", "!now blocked",
 			"None since 1 Jan 2000",
 		}},
 		"a file that stays away": {[]answer{cart, missing, missing, missing}, amber, []string{
@@ -120,7 +120,7 @@ func TestDashboard(t *testing.T) {
 		"a site that never had a file": {[]answer{down, missing}, report.Fine, []string{"a No robots.txt"}},
 		"an outage moves no date":      {[]answer{open, cart, down, cart}, amber, []string{"a Changed 2 Jan 2000"}},
 		"outages crowd nothing out": {append([]answer{cart, products}, repeat(30, down, products)...), amber, []string{
-			"Line 3 added: Disallow: /products/", "The server did not give robots.txt from", "Earlier events",
+			"Line 3 added: Disallow: /products/", "robots.txt was not given", "Earlier events",
 		}},
 		"AI search": {
 			[]answer{rules("Disallow:", "", "User-agent: OAI-SearchBot", "Disallow: /")}, report.Fine, []string{
@@ -217,7 +217,7 @@ func TestTheLinesAreThoseThatBlockListedPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	pages := &Pages{Stake: Stake{Pages: 9, Blocked: 1, Examples: []string{"https://a/item?id=1"}}}
-	site := SiteStatus{Answer: Served, Pages: pages, Rules: rulesOf(t.Context(), *now, pages.blockedExamples())}
+	site := SiteStatus{Answer: Served, Pages: pages, Rules: rulesOf(t.Context(), *now, pages)}
 	wantText(t, textOf(Report{Sites: []SiteStatus{site}}.Page()), `Lines Line 3: Disallow: /\*\?id= Such as`)
 }
 

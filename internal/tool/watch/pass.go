@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -81,8 +82,6 @@ type run struct {
 	again  []visit
 	silent int
 	unseen []*source.UnseenError
-	// busy are the sites that another pass never let go of.
-	busy []string
 }
 
 // Pass fetches each site's file, and stores what it finds with the events that follow. Tell gives those out.
@@ -97,7 +96,11 @@ func (w *watcher) Pass(ctx context.Context) error {
 	}
 	defer claims.Close()
 	r := &run{watcher: w, client: w.Fetch, claims: claims, judging: make(chan struct{}, mostJudged)}
-	r.client.Transport = closing{w.Fetch.Transport}
+	r.client.Transport = roundTrip(func(req *http.Request) (*http.Response, error) {
+		req = req.Clone(req.Context())
+		req.Close = true // a connection kept for each of many hosts would use up the limit on open files
+		return cmp.Or(w.Fetch.Transport, http.DefaultTransport).RoundTrip(req)
+	})
 	for _, origin := range w.Sites {
 		r.again = append(r.again, visit{origin: origin})
 	}
@@ -159,8 +162,6 @@ func (r *run) note(origin weburl.Origin, found finding) {
 	switch {
 	case found.fault != nil:
 		r.fail(fmt.Errorf("cannot tell of %v: %w", origin, found.fault))
-	case found.busy:
-		r.busy = append(r.busy, origin.String())
 	case found.unseen != nil:
 		r.unseen = append(r.unseen, &source.UnseenError{Name: fileOf(origin), Answer: found.unseen})
 	case found.silent:
@@ -179,12 +180,6 @@ func (r *run) sum() {
 	if more := len(r.unseen) - mostNamed; more > 0 {
 		r.fail(field.Errorf("cannot tell of %s either: %v html lists them",
 			words.Count(more, "more site"), field.Name("format")))
-	}
-	if r.busy != nil {
-		slices.Sort(r.busy)
-		r.fail(fmt.Errorf("this pass left out %s, where another has been at work for over %v: "+
-			"see whether that is stuck",
-			words.List(r.busy, mostNamed), r.patience()))
 	}
 	if n := len(r.Sites); n >= 3 && r.silent == n {
 		r.warn(fmt.Sprintf("none of the %d sites answered, so the fault may lie in this machine's network", n))

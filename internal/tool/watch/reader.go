@@ -13,11 +13,9 @@ import (
 	"github.com/robots/robots/internal/crawl/fetch"
 	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/store"
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict/crawlers"
-	"github.com/robots/robots/internal/verdict/harm"
 )
 
 const (
@@ -51,9 +49,7 @@ func (r *run) newReader(site Site, record store.Record) (*reader, error) {
 	}
 	rd := &reader{site: site, client: r.clientOf(site), ownSite: r.OwnSite, until: time.Now().Add(longestReading)}
 	rd.client.Timeout = cmp.Or(rd.client.Timeout, fetch.DefaultTimeout)
-	rd.engines = crawlers.Where(func(e *catalogue.Entry) bool {
-		return harm.AudienceOf(crawlers.Crawler{Entry: e}) == harm.Leading
-	})
+	rd.engines = page.Engines()
 	counted := rd.client
 	counted.Transport = roundTrip(func(req *http.Request) (*http.Response, error) {
 		rd.requests.Add(1)
@@ -116,10 +112,6 @@ func (rd *reader) read(ctx context.Context, u weburl.URL) (reading, page.Visit) 
 		got.Cause = page.Unread
 	case got.Cause == page.Status && got.status == 0:
 		got.Detail = "no answer"
-	case got.Cause == page.Status && got.status/100 == 3:
-		got.Detail = "redirects that never reach a page"
-	case got.Cause == page.Status && v.Err != nil:
-		got.Detail = "a broken answer (" + got.Detail + ")"
 	}
 	if got.Detail == "no answer" || gate.Limits(got.status) {
 		rd.strained++
@@ -133,11 +125,9 @@ func (rd *reader) read(ctx context.Context, u weburl.URL) (reading, page.Visit) 
 	return got, v
 }
 
-// askAsGooglebot keeps the client's own name in the header, so that the owner's logs do not mislead.
 func (rd *reader) askAsGooglebot(ctx context.Context, u weburl.URL) page.Obstacle {
-	header := "Mozilla/5.0 (compatible; Googlebot/2.1) " + rd.client.UserAgent
-	v := page.Fetch(ctx, fetch.Client{Transport: rd.gate, UserAgent: header}, u, rd.client.Timeout)
-	o := v.Obstacle(rd.engines, time.Now())
+	client := fetch.Client{Transport: rd.gate, UserAgent: rd.client.UserAgent, Timeout: rd.client.Timeout}
+	o := page.FetchAs(ctx, "Googlebot", client, u).Obstacle(rd.engines, time.Now())
 	if o.Cause == page.Status || o.Cause == page.Firewall {
 		return page.Obstacle{Cause: page.Firewall, Detail: fmt.Sprintf("%s, when asked as Googlebot", o.Detail)}
 	}

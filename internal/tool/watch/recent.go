@@ -1,7 +1,7 @@
 package watch
 
 import (
-	"io"
+	"slices"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/archive"
@@ -9,65 +9,49 @@ import (
 
 // Each kind of news has room of its own, so that a server that keeps failing cannot crowd out a change.
 const (
-	mostEdits         = 10
-	mostOtherEvents   = 10
-	mostInterruptions = 3
+	mostEdits       = 10
+	mostOtherEvents = 10
+	// mostOutageEvents is for three outages, with their ends.
+	mostOutageEvents = 6
 )
 
 // A Past is what has lately been told of a site. It is read from the stored events, and no file is compared again.
 type Past struct {
-	// Events are newest first. Those of robots.txt failing and coming back are in Interruptions.
-	Events        []Event
-	Interruptions []Interruption
-	// Cut is set if there is more than these.
-	Cut bool
+	// Events are newest first. Cut is set if there are more.
+	Events []Event
+	Cut    bool
 	// Began is the time of the oldest event that was read.
 	Began time.Time
 }
 
-// An Interruption is a time during which robots.txt was not to be had. Until is zero while it lasts.
-type Interruption struct {
-	Failure Event
-	Until   time.Time
-}
-
 func readPast(tx *archive.Tx, origin string) (past Past) {
-	var edits, others int
-	var until time.Time
+	edits, outages, others := mostEdits, mostOutageEvents, mostOtherEvents
 	for stored := range tx.Latest(origin) {
-		if edits == mostEdits {
+		if edits == 0 {
 			past.Cut = true
 			break
 		}
-		var e Event
-		tx.ReadEvent(stored.ID, func(json io.Reader) { e = readEvent(stored, json) })
+		e, room := readEvent(tx, stored), &others
 		past.Began = e.Time
-		switch {
-		case e.Kind == First:
-		case e.Kind == Recovered:
-			until = e.Time
-		case e.Kind == Failing && len(past.Interruptions) < mostInterruptions:
-			past.Interruptions = append(past.Interruptions, Interruption{e, until})
-			until = e.Time
-		case e.Kind == Changed:
-			past.Events = append(past.Events, e)
-			edits++
-		case e.Kind != Failing && others < mostOtherEvents:
-			past.Events = append(past.Events, e)
-			others++
-		default:
-			past.Cut = true
+		switch e.Kind {
+		case First:
+			continue
+		case Changed:
+			room = &edits
+		case Failing, Recovered:
+			room = &outages
 		}
+		if *room == 0 {
+			past.Cut = true
+			continue
+		}
+		*room--
+		past.Events = append(past.Events, e)
 	}
 	return past
 }
 
-// edits returns the changes of robots.txt after a time, newest first.
-func (p Past) edits(after time.Time) (edits []Event) {
-	for _, e := range p.Events {
-		if e.Kind == Changed && e.Time.After(after) {
-			edits = append(edits, e)
-		}
-	}
-	return edits
+// after returns the events of one kind after a time, newest first.
+func (p Past) after(kind Kind, t time.Time) []Event {
+	return slices.DeleteFunc(slices.Clone(p.Events), func(e Event) bool { return e.Kind != kind || !e.Time.After(t) })
 }

@@ -70,8 +70,6 @@ type listing struct {
 	unread bool
 	// named has all that are known of.
 	named map[string]bool
-	// otherHost is that of a listed page that is not the site's, if there is one.
-	otherHost string
 }
 
 // A sitemapFile is one that is yet to be read.
@@ -108,7 +106,6 @@ func (s *survey) readSitemaps(ctx context.Context, add func(sitemap string, u we
 				return
 			}
 			if !s.isOwn(u) {
-				l.otherHost = u.Origin.Host
 				return
 			}
 			add(address, u)

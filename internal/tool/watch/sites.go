@@ -13,6 +13,7 @@ import (
 	"github.com/robots/robots/internal/read/unpack"
 	"github.com/robots/robots/internal/read/urllist"
 	"github.com/robots/robots/internal/read/weburl"
+	"github.com/robots/robots/internal/verdict/pagelist"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -37,8 +38,15 @@ func isPipe(name string) bool {
 func (w *watcher) readSites(ctx context.Context, lists Lists) error {
 	var sites []weburl.Origin
 	var unwatched []string
-	listed := map[weburl.Origin]bool{}
 	settings := map[weburl.Origin]Site{}
+	add := func(site Site) {
+		if _, listed := settings[site.Origin]; !listed {
+			sites = append(sites, site.Origin)
+		}
+		if !settings[site.Origin].ReadsPages {
+			settings[site.Origin] = site
+		}
+	}
 	for _, name := range lists.Names {
 		if isSitesFile(name) {
 			entries, err := w.readSitesFile(ctx, lists, name)
@@ -49,21 +57,16 @@ func (w *watcher) readSites(ctx context.Context, lists Lists) error {
 				if settings[site.Origin].ReadsPages {
 					return fmt.Errorf("%s: an earlier sites file has %v too: keep it in one", name, site.Origin)
 				}
-				if !listed[site.Origin] {
-					sites = append(sites, site.Origin)
-				}
-				listed[site.Origin], settings[site.Origin] = true, site
+				add(site)
 			}
 			continue
 		}
-		err := w.readList(lists, name, func(item urllist.Item) {
-			origin := item.URL.Origin
+		err := w.readList(ctx, lists, name, func(item urllist.Item) {
 			if problem := rowProblem(name, item); problem != "" {
 				w.fail(errors.New(problem))
 				unwatched = append(unwatched, problem)
-			} else if !listed[origin] {
-				listed[origin] = true
-				sites = append(sites, origin)
+			} else {
+				add(Site{Origin: item.URL.Origin})
 			}
 		})
 		if err != nil {
@@ -77,26 +80,21 @@ func (w *watcher) readSites(ctx context.Context, lists Lists) error {
 	return nil
 }
 
-func (w *watcher) readList(lists Lists, name string, add func(urllist.Item)) error {
+func (w *watcher) readList(ctx context.Context, lists Lists, name string, add func(urllist.Item)) error {
 	if weburl.IsWeb(name) {
 		add(urllist.NewItem(0, name))
 		return nil
 	}
-	file, err := lists.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
 	options := urllist.Options{
 		Column: lists.Column, ManyHosts: true, Sites: true, Unpack: unpack.ExceptZip, Spell: lists.Spell,
 		Warn: func(warning string) { w.warn(name + ": " + warning) },
 	}
 	empty := true
-	for item, err := range urllist.Read(file, options) {
+	for item, err := range pagelist.Items(ctx, pagelist.Request{Name: name, Open: lists.Open, Options: options}) {
 		empty = false
 		switch {
 		case err != nil:
-			return fmt.Errorf("%s: %w", name, err)
+			return err
 		case item.Err != nil && item.Text == "":
 			// An agency's client with no site yet must not turn every pass into a failure.
 			w.warn(fmt.Sprintf("%s:%d: nothing is watched for this row, since it names no site", name, item.Line))

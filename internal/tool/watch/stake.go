@@ -108,17 +108,18 @@ func (t *tally) weigh(events []Event) {
 	for i := range events {
 		e := &events[i]
 		var stake Stake
+		verb := " is blocked from "
 		switch e.Kind {
 		case First:
 			stake = t.stake(func(e engineTally) harm.Share { return e.blocked })
 		case Changed:
 			e.Unblocks = e.Unblocks || e.onlyOpens && t.regained
-			stake = t.stake(func(e engineTally) harm.Share { return e.lost })
+			stake, verb = t.stake(func(e engineTally) harm.Share { return e.lost }), " loses "
 		}
 		if stake.Blocked == 0 {
 			continue
 		}
 		e.Count, e.Examples, e.Urgent = stake.Blocked, stake.Examples, e.Urgent || stake.Much
-		e.Summary, e.Action, e.Unblocks = stake.sentence(e.Kind)+" "+e.Summary, blockAction, false
+		e.Summary, e.Action, e.Unblocks = stake.Agent+verb+stake.share()+". "+e.Summary, blockAction, false
 	}
 }

@@ -9,10 +9,13 @@ import (
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/engine/pattern"
+	"github.com/robots/robots/internal/engine/syntax"
+	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/history"
-	"github.com/robots/robots/internal/tool/intent"
+	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -54,7 +57,8 @@ type Rules struct {
 	// Search and Training are sentences.
 	Search, Training string
 	// Blocked is the most that a leading search engine loses.
-	// Lines are the rules that do it if that is serious, and those that block the heaviest listed pages.
+	// Lines are the rules that do it if that is serious, and those that block the heaviest listed pages;
+	// or else those of Content.
 	Blocked harm.Extent
 	Lines   []string
 	// Content are the owner's rules that keep one from what may be content.
@@ -83,7 +87,7 @@ func (w *watcher) statuses(ctx context.Context, at time.Time) (sites []SiteStatu
 	for _, origin := range w.Sites {
 		site := w.site(origin)
 		s := SiteStatus{Origin: origin, Name: site.Name, Staging: site.Staging}
-		err := guarded(func() error { return w.fillStatus(ctx, &s, site, at) })
+		err := panics.Catch(panics.AsBug, func() error { return w.fillStatus(ctx, &s, site, at) })
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -130,11 +134,16 @@ func (w *watcher) fillStatus(ctx context.Context, s *SiteStatus, site Site, at t
 	if s.Answer < Lost {
 		return nil
 	}
-	s.Rules = rulesOf(ctx, now, s.Pages.blockedExamples())
+	s.Rules = rulesOf(ctx, now, s.Pages)
 	if site.Intent == nil {
 		return nil
 	}
-	return s.Rules.test(ctx, site.Intent, now, w.Crawlers)
+	// The event that told of the intent may be of an older file.
+	tested, err := testIntent(ctx, site.Intent, now, w.Crawlers)
+	if tested.broken != nil {
+		s.Rules.Unmet, s.Rules.Failures = tested.summary, tested.details
+	}
+	return err
 }
 
 func availability(now history.Snapshot, told state) Availability {
@@ -153,20 +162,7 @@ func availability(now history.Snapshot, told state) Availability {
 	return Absent
 }
 
-// blockedExamples returns the paths of the heaviest listed pages that robots.txt blocks.
-func (p *Pages) blockedExamples() (paths []string) {
-	if p == nil {
-		return nil
-	}
-	for _, example := range p.Stake.Examples {
-		if u, err := weburl.ParseAbsolute(example); err == nil {
-			paths = append(paths, u.Target)
-		}
-	}
-	return paths
-}
-
-func rulesOf(ctx context.Context, now history.Snapshot, blocked []string) *Rules {
+func rulesOf(ctx context.Context, now history.Snapshot, pages *Pages) *Rules {
 	site, doc := now.Site(), now.Text.Doc
 	writer := platform.Of(doc)
 	r := &Rules{
@@ -175,39 +171,46 @@ func rulesOf(ctx context.Context, now history.Snapshot, blocked []string) *Rules
 	}
 	r.Search, r.Blocked = site.Search()
 	r.Sitemaps = dialect.Sitemaps(doc)
+	var heaviest []string
+	if pages != nil {
+		for _, u := range parseAll(pages.Stake.Examples) {
+			heaviest = append(heaviest, u.Sent())
+		}
+	}
 	listed := map[int32]bool{}
-	for _, m := range crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }) {
+	for _, m := range page.Engines() {
 		judge := site.Judge(m)
 		for _, rule := range judge.Blocks().Content {
-			if !writer.Stock(int(rule.Line)) && !listed[rule.Line] {
+			if !listed[rule.Line] && !writer.Stock(int(rule.Line)) {
 				listed[rule.Line] = true
 				r.Content = append(r.Content, rule)
 			}
 		}
-		r.addLines(judge, now, blocked)
-		if judge.Blocked() < harm.Assets {
-			continue
+		urls := slices.Clone(heaviest)
+		if judge.Blocked() >= harm.Assets {
+			urls = append(urls, "/", harm.AnyPage)
+			for _, asset := range harm.BlockedAssets(site.File().Policy(m)) {
+				urls = append(urls, asset.URL)
+			}
 		}
-		urls := []string{"/", harm.AnyPage}
-		for _, asset := range harm.BlockedAssets(site.File().Policy(m)) {
-			urls = append(urls, asset.URL)
+		for _, url := range urls {
+			if v := judge.Verdict(url, url); !v.Allowed && v.Line > 0 {
+				r.addLine(doc, v.Line)
+			}
 		}
-		r.addLines(judge, now, urls)
+	}
+	if r.Lines == nil {
+		for _, rule := range r.Content {
+			r.addLine(doc, int(rule.Line))
+		}
 	}
 	return r
 }
 
-// addLines notes the rules that block the URLs.
-func (r *Rules) addLines(judge verdict.Judge, now history.Snapshot, urls []string) {
-	for _, url := range urls {
-		v := judge.Verdict(url, url)
-		if v.Allowed || v.Line == 0 || len(r.Lines) == mostDetails {
-			continue
-		}
-		line := fmt.Sprintf("Line %d: %s", v.Line, verdict.RuleText(now.Text.Doc, v.Line))
-		if !slices.Contains(r.Lines, line) {
-			r.Lines = append(r.Lines, line)
-		}
+func (r *Rules) addLine(doc *syntax.Document, number int) {
+	line := fmt.Sprintf("Line %d: %s", number, words.Shorten(verdict.RuleText(doc, number), longestDetail))
+	if len(r.Lines) < mostDetails && !slices.Contains(r.Lines, line) {
+		r.Lines = append(r.Lines, line)
 	}
 }
 
@@ -224,20 +227,4 @@ func bansOf(site verdict.Site, class catalogue.Class) (b Bans) {
 		}
 	}
 	return b
-}
-
-// test tries the intent on the present file, since the event that told of it may be of an older one.
-func (r *Rules) test(ctx context.Context, in *intent.Intent, now history.Snapshot, who crawlers.Selection) error {
-	result, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
-	if err != nil {
-		return err
-	}
-	for _, o := range result.WorstFirst() {
-		if o.OK || len(r.Failures) == mostDetails {
-			break
-		}
-		r.Unmet = result.Summary()
-		r.Failures = append(r.Failures, failureOf(o))
-	}
-	return nil
 }

@@ -2,14 +2,10 @@ package watch
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/output/words"
-	"github.com/robots/robots/internal/tool/intent"
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
@@ -48,9 +44,6 @@ func (c concern) rank() int {
 
 func (s SiteStatus) ofAnswer() []concern {
 	c := concern{severity: report.Warning, label: "Cannot tell", text: s.Trouble, since: s.Failing}
-	if latest := s.Past.Interruptions; c.since.IsZero() && latest != nil && latest[0].Until.IsZero() {
-		c.since = latest[0].Failure.Time
-	}
 	switch {
 	case s.Answer == NotJudged:
 		c.text = "The last check of this site could not be finished, so nothing is known of how it stands."
@@ -58,6 +51,9 @@ func (s SiteStatus) ofAnswer() []concern {
 	case s.Staging || s.Answer >= Absent:
 		return nil
 	case s.Answer == Unseen:
+		if failures := s.Past.after(Failing, time.Time{}); len(failures) > 0 {
+			c.since = cmp.Or(c.since, failures[0].Time)
+		}
 		c.action = "Ask whoever runs the site's firewall or login to let this check in."
 	case s.Answer == Down:
 		c.severity, c.label = report.Error, "Not answering"
@@ -103,7 +99,7 @@ func (s SiteStatus) ofSearch() []concern {
 		return nil
 	}
 	c.notes = []report.Note{
-		note("Cost", cost), {Label: "Lines", Lines: r.blockingLines(), Code: true},
+		note("Cost", cost), {Label: "Lines", Lines: r.Lines, Code: true},
 		{Label: "Such as", Lines: stake.Examples, Code: true},
 	}
 	return []concern{c}
@@ -115,30 +111,6 @@ func (r *Rules) edit(remedy string) string {
 		return remedy + "."
 	}
 	return remedy + "; " + r.Where + "."
-}
-
-// share returns what is blocked, as in "450 of 495 listed pages, with 63% of the clicks".
-func (s Stake) share() string {
-	text := harm.Count{
-		Part:  harm.Share{URLs: s.Blocked, Weight: s.BlockedWeight, Unit: s.Unit},
-		Whole: harm.Share{URLs: s.Pages, Weight: s.Weight, Unit: s.Unit},
-	}.String()
-	if s.Sampled {
-		return strings.Replace(text, "listed", "sampled", 1)
-	}
-	return text
-}
-
-func (r *Rules) blockingLines() []string {
-	if r.Lines != nil {
-		return r.Lines
-	}
-	var lines []string
-	for _, rule := range r.Content[:min(len(r.Content), mostDetails)] {
-		path := words.Shorten(rule.Written, longestDetail)
-		lines = append(lines, fmt.Sprintf("Line %d: Disallow: %s", rule.Line, path))
-	}
-	return lines
 }
 
 var causeLabels = map[string]string{
@@ -184,16 +156,9 @@ func (s SiteStatus) ofIntent() []concern {
 	}}
 }
 
-func failureOf(o intent.Outcome) string {
-	if o.Undecided {
-		return o.Claim() + ", and that could not be checked"
-	}
-	return o.Claim() + ", but " + strings.TrimSpace(o.URL+" "+o.Failure())
-}
-
 // ofEdits goes by the latest edit, so that a grave one that has been undone is red no more.
 func (s SiteStatus) ofEdits(at time.Time) []concern {
-	edits := s.Past.edits(at.AddDate(0, 0, -lateDays))
+	edits := s.Past.after(Changed, at.AddDate(0, 0, -lateDays))
 	// A repair needs no look, and nor does the block before it: ofSearch tells of what is still blocked.
 	for len(edits) > 0 && edits[0].Unblocks {
 		edits = edits[1:]

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -89,9 +88,7 @@ func (w *watcher) owed(wanted func(archive.Event) bool) (all []owed, err error) 
 	err = w.Archive.Read(func(tx *archive.Tx) error {
 		for _, stored := range tx.Owed(listed) {
 			if wanted(stored) {
-				tx.ReadEvent(stored.ID, func(json io.Reader) {
-					all = append(all, owed{stored, readEvent(stored, json)})
-				})
+				all = append(all, owed{stored, readEvent(tx, stored)})
 			}
 		}
 		return nil
@@ -110,16 +107,6 @@ func (w *watcher) owed(wanted func(archive.Event) bool) (all []owed, err error) 
 		return cmp.Or(gravity[b.stored.Origin]-gravity[a.stored.Origin], cmp.Compare(a.Origin, b.Origin))
 	})
 	return all, nil
-}
-
-// readEvent has a stand-in for an event that is damaged, since something did happen to the site.
-func readEvent(stored archive.Event, json io.Reader) Event {
-	e, err := decodeEvent(json)
-	if err != nil {
-		e = Event{Origin: stored.Origin, Time: stored.Time, Kind: Changed}
-		e.Summary = "Cannot tell what happened, since the archive's note of it is damaged: see robots history."
-	}
-	return e
 }
 
 // shrink cuts an earlier release's event down to size. One that is too large to be settled is cut in the archive too.

@@ -149,10 +149,11 @@ func TestADamagedFileIsNamedAndRepaired(t *testing.T) {
 			t.Errorf("afterwards: %+v, %s", events, said)
 		}
 		var summaries []string
-		past, err := history.Request{}.Read(t.Context(), history.Archived(w.Archive, w.Sites[0], time.Now()))
-		for _, v := range past.Versions {
-			summaries = append(summaries, fmt.Sprint(v.Summary, err))
-		}
+		request := history.Request{Version: func(v history.Version) error {
+			summaries = append(summaries, v.Summary)
+			return nil
+		}}
+		request.Read(t.Context(), history.Archived(w.Archive, w.Sites[0], time.Now()))
 		if len(summaries) != 2 || !strings.Contains(summaries[0], "https://edited is damaged") {
 			t.Errorf("the history is %q", summaries)
 		}
@@ -234,7 +235,7 @@ func TestAStuckPassHoldsUpOnlyItsSite(t *testing.T) {
 		stuck, _ := w.Archive.Claims()
 		stuck.Try("visit https://a")
 		said := complaints(w)
-		if events, _ := pass(t, w); kinds(events) != "first" || !strings.Contains(said.String(), "left out https://a,") {
+		if events, _ := pass(t, w); kinds(events) != "first" || !strings.Contains(said.String(), "https://a: another pass") {
 			t.Errorf("got %+v, %s", events, said)
 		}
 		stuck.Close()

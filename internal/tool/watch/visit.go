@@ -14,6 +14,7 @@ import (
 	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/crawl/unseen"
 	"github.com/robots/robots/internal/engine/dialect"
+	"github.com/robots/robots/internal/engine/panics"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/history"
 	"github.com/robots/robots/internal/verdict"
@@ -33,9 +34,9 @@ type visit struct {
 type finding struct {
 	// again is set unless the site is done.
 	again *visit
-	// silent is set if the site gave no answer, and busy if it was not asked.
-	silent, busy bool
-	unseen       *unseen.Answer
+	// silent is set if the site gave no answer.
+	silent bool
+	unseen *unseen.Answer
 	// fault kept the answer from being judged in full.
 	fault   error
 	warning string
@@ -61,12 +62,13 @@ func (r *run) visit(ctx context.Context, v visit) (found finding, err error) {
 			patience += longestReading
 		}
 		if time.Since(v.waitingSince) > patience {
-			return finding{busy: true}, nil
+			return finding{fault: fmt.Errorf("another pass has been at it for over %v: see if it is stuck", patience)}, nil
 		}
 		return finding{again: &v}, nil
 	}
 	defer r.claims.Release(work)
-	err = guarded(func() (err error) {
+	// What one site serves must not keep the others from being watched.
+	err = panics.Catch(panics.AsBug, func() (err error) {
 		found, err = r.look(ctx, v)
 		return err
 	})
@@ -74,16 +76,6 @@ func (r *run) visit(ctx context.Context, v visit) (found finding, err error) {
 		return finding{fault: err}, nil
 	}
 	return found, err
-}
-
-// guarded makes an error of a panic, so that what one site serves cannot keep the others from being watched.
-func guarded(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a fault in robots itself (%v): please report it, with the site's file", cause)
-		}
-	}()
-	return work()
 }
 
 // endsPass reports whether an error is no single site's.
@@ -150,7 +142,7 @@ func (r *run) look(ctx context.Context, v visit) (found finding, err error) {
 	wait := max(cmp.Or(r.Retry, DefaultRetry), fetch.RetryAfter(resp.Status, resp.Header))
 	mayRetry := !v.retry && wait <= max(LongestRetry, r.Retry)
 	var j judgement
-	err = guarded(func() (err error) {
+	err = panics.Catch(panics.AsBug, func() (err error) {
 		j, err = r.judge(ctx, v.origin, m, record, fetched.Answer(), mayRetry)
 		return err
 	})
@@ -166,7 +158,8 @@ func (r *run) look(ctx context.Context, v visit) (found finding, err error) {
 		found.again = &visit{origin: v.origin, due: time.Now().Add(wait), retry: true}
 		return found, nil
 	case site.ReadsPages:
-		j.fault = errors.Join(j.fault, guarded(func() error { return r.survey(ctx, site, resp, record, &j) }))
+		err = panics.Catch(panics.AsBug, func() error { return r.survey(ctx, site, resp, record, &j) })
+		j.fault = errors.Join(j.fault, err)
 		if ctx.Err() != nil {
 			return found, ctx.Err() // pages may have been cut short
 		}
@@ -236,8 +229,11 @@ func (r *run) judge(ctx context.Context, origin weburl.Origin, m memory,
 		return j, err
 	}
 	// An intent that cannot be tested must not keep a change from being told.
-	more, fault := j.state.hold(ctx, site.Intent, now, r.Crawlers)
-	j.events, j.fault = append(j.events, more...), fault
+	tested, fault := testIntent(ctx, site.Intent, now, r.Crawlers)
+	if fault == nil {
+		j.events = append(j.events, j.state.hold(tested)...)
+	}
+	j.fault = fault
 	return j, nil
 }
 

@@ -3,7 +3,6 @@ package watch
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/page"
@@ -47,12 +46,8 @@ func describePages(first reading, count harm.Count, withHome bool) (summary, act
 	detail := words.Shorten(first.Detail, longestDetail)
 	switch {
 	case first.Cause == page.NoIndex:
-		directive := "noindex"
-		if strings.Contains(strings.ToLower(first.Detail), "unavailable_after") {
-			directive = "unavailable_after date"
-		}
 		return fmt.Sprintf("%s will drop %s, because of %s.", crawlers.Phrase(first.Crawlers), pages, detail),
-			"Remove the " + directive + " from pages that should be found, and take the rest out of the sitemap."
+			"Remove that directive from pages that should be found, and take the rest out of the sitemap."
 	case first.Cause == page.Canonical:
 		return fmt.Sprintf("Search engines may drop %s, since a canonical link sends them elsewhere, as to %s.",
 				pages, detail),
@@ -61,25 +56,13 @@ func describePages(first reading, count harm.Count, withHome bool) (summary, act
 		return fmt.Sprintf("Search engines may be shut out of %s: this client got %s.", pages, detail),
 			"See in the firewall's log whether the real Googlebot gets through, and let it and this client in."
 	}
-	return fmt.Sprintf("Search engines will drop %s, if the server keeps giving %s.", pages, detail),
+	return fmt.Sprintf("Search engines will drop %s, if the server keeps failing: %s.", pages, detail),
 		"Get the pages to load again, or take those that are gone for good out of the sitemap."
 }
 
-func describeEnd(cause page.Cause, withdrawn, all int) string {
-	if withdrawn == all {
-		return "The pages that were hidden are still not in search, but the site no longer lists them, " +
-			"so they count as removed on purpose."
-	}
-	end := map[page.Cause]string{
-		page.NoIndex:   "The noindex is gone from the pages that had it",
-		page.Canonical: "The canonical links no longer send search engines elsewhere",
-		page.Status:    "The pages that failed load again",
-		page.Firewall:  "The firewall lets this client through again",
-	}[cause]
-	if withdrawn > 0 {
-		end += ", but for " + words.Count(withdrawn, "page") + " that the site no longer lists"
-	}
-	return end + "."
+func describeEnd(cause page.Cause) string {
+	return "This has ended: " + lowerFirst(causeLabels[string(cause)]) +
+		". Each page was seen to be free of it, or is no longer listed."
 }
 
 func describeFailedSitemaps(count int, problem string) (summary, action string) {
@@ -88,15 +71,11 @@ func describeFailedSitemaps(count int, problem string) (summary, action string) 
 		"Get the sitemap to load again or, if it has moved, name its new address in robots.txt."
 }
 
-func describeShrinkage(s shrinkage, otherHost string) (summary, action string) {
-	if s.is == 0 && otherHost != "" {
-		return fmt.Sprintf("Search engines may miss pages: the sitemaps name another host, %s, in place of this site.",
-				words.Shorten(otherHost, longestDetail)),
-			"Correct the site's address in what builds the sitemap or, if the site has moved, in the sites file."
-	}
+func describeShrinkage(s shrinkage) (summary, action string) {
 	return fmt.Sprintf("Search engines may miss pages: the sitemaps list %s of this site, down from %s.",
 			words.Count(s.is, s.noun), words.Number(s.was)),
-		"Unless the pages were removed on purpose, check what builds the sitemap, and that robots.txt names it."
+		"Unless the pages were removed on purpose, check what builds the sitemap, " +
+			"that it has this site's address, and that robots.txt names it."
 }
 
 func describeSitemapsBack(pages int) string {
@@ -114,19 +93,15 @@ func describeOpen(open, read int) (summary, action string) {
 		"Put it behind a password, or send X-Robots-Tag: noindex with every page."
 }
 
-func (s Stake) sentence(kind Kind) string {
-	count := harm.Count{
+// share returns what is blocked, as in "450 of 495 listed pages, with 63% of the clicks".
+func (s Stake) share() string {
+	if s.Sampled {
+		return words.Number(s.Blocked) + " of " + words.Count(s.Pages, "sampled page")
+	}
+	return harm.Count{
 		Part:  harm.Share{URLs: s.Blocked, Weight: s.BlockedWeight, Unit: s.Unit},
 		Whole: harm.Share{URLs: s.Pages, Weight: s.Weight, Unit: s.Unit},
-	}
-	pages := count.String()
-	if s.Sampled {
-		pages = words.Number(s.Blocked) + " of " + words.Count(s.Pages, "sampled page")
-	}
-	if kind == Changed {
-		return fmt.Sprintf("%s loses %s.", s.Agent, pages)
-	}
-	return fmt.Sprintf("%s is blocked from %s.", s.Agent, pages)
+	}.String()
 }
 
 // lines returns what follows the summary: the details, some of the pages, and what to do.

@@ -93,8 +93,10 @@ func Items(ctx context.Context, r Request) iter.Seq2[urllist.Item, error] {
 	if r.Client == nil {
 		walker.Client = &http.Client{Transport: offline{}}
 	}
-	r.Options.Sitemap = func(content io.Reader) iter.Seq2[urllist.Item, error] {
-		return r.itemsOf(walker.WalkReader(ctx, r.Name, content))
+	if !r.Options.Sites { // a sitemap is no list of sites
+		r.Options.Sitemap = func(content io.Reader) iter.Seq2[urllist.Item, error] {
+			return r.itemsOf(walker.WalkReader(ctx, r.Name, content))
+		}
 	}
 	return func(yield func(urllist.Item, error) bool) {
 		var items iter.Seq2[urllist.Item, error]
