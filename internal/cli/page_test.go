@@ -22,7 +22,7 @@ func TestPageClaimsNothingOfWhatItDidNotSee(t *testing.T) {
 		{"/a", 403, false, `"index":null`},
 		{"/robots.txt", 403, false, `"allowed":null`},
 		{"/robots.txt", 200, true, `"allowed":null`},
-		{"/.well-known/tdmrep.json", 403, false, `"unseen":"/.well-known/tdmrep.json`},
+		{"/.well-known/tdmrep.json", 403, true, `"unseen":"/.well-known/tdmrep.json`},
 		{"/.well-known/tdmrep.json", 200, true, `"unseen":"/.well-known/tdmrep.json`},
 		{"/.well-known/tdmrep.json", 500, false, `"unseen":"/.well-known/tdmrep.json`},
 	} {

@@ -67,6 +67,8 @@ var signals = []signal{
 	{name: "tdmrep for search", tdm: reserved, purpose: dialect.Search},
 	{name: "tdmrep that is no list", tdm: `{"location": "/", "tdm-reservation": 1}`},
 	{name: "tdmrep that is a page", tdm: "<html>"},
+	{name: "tdmrep forbidden", tdmStatus: 403},
+	{name: "tdmrep behind a password", tdmStatus: 401},
 	{name: "tdmrep failing", tdmStatus: 500, unknown: 503, early: true},
 	{name: "tdmrep too large", tdm: "[" + strings.Repeat(" ", 600<<10) + reserved[1:], unknown: 503, early: true},
 	{name: "Content-Signal header", header: "Content-Signal: ai-train=no", source: "header Content-Signal"},

@@ -3,9 +3,12 @@ package page
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/robots/robots/internal/crawl/fetch"
+	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/guard"
+	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/tdmrep"
 )
@@ -15,19 +18,17 @@ import (
 func (v *Visit) readReservation(ctx context.Context, client fetch.Client) error {
 	at := v.Last().URL
 	address := at.Origin.String() + tdmrep.Path
-	unread := func(problem string) error {
+	resp := client.Get(guard.NamedBy(ctx, at.Origin), address, fetch.Validators{})
+	record := gate.Update(store.Record{}, resp, time.Now())
+	file, err := tdmrep.Parse(resp.Body)
+	switch problem := gate.ReservationProblem(&record, err); {
+	case problem != "":
 		v.hiddenReservation = tdmrep.Path + ": " + problem
 		return fmt.Errorf("cannot tell whether the site reserves text and data mining, since %s was not read: %s",
 			address, problem)
-	}
-	resp := client.Get(guard.NamedBy(ctx, at.Origin), address, fetch.Validators{})
-	if resp.Failed() || resp.Unseen() != nil {
-		return unread(resp.Problem())
-	}
-	file, err := tdmrep.Parse(resp.Body)
-	if err == tdmrep.ErrTooLarge {
-		return unread(err.Error())
-	} else if err != nil {
+	case resp.Unseen() != nil:
+		return fmt.Errorf("%s is taken to reserve nothing, since it answered with %s", address, resp.Problem())
+	case err != nil:
 		return fmt.Errorf("%s reserves nothing, since %w", address, err)
 	}
 	v.reservation = file.Usage(at.Target)
