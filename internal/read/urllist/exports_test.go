@@ -74,7 +74,7 @@ var exports = map[string]struct {
 		"Page path,Hits\n/boots,70\n/cart,30\n\n# Start date: 20260301\nCountry,Users\nFI,11\n"},
 	"another table of URLs": {
 		ga4Title + "Page path,Hits\n/boots,70\n/cart,30\n\n# Start date: 20260301\nKind,Referrer\nlink,/r\n",
-		[]string{`read only the table with column "Page path", not the URLs under line 11 "Referrer"`},
+		[]string{`read only the table with column "Page path", not the URLs in line 12`},
 	},
 	"total last": {
 		"URL,Hits\n/boots,70\n/cart,30\nTotal,100\n",
@@ -129,16 +129,12 @@ func TestAFaultyRowIsNotTakenForATotal(t *testing.T) {
 	wantItems(t, got, []string{"https://a.example 0", "line 3: " + notURL})
 }
 
+const overfull = "it may be cut short, as the row has more cells than others: put quotes around a cell that holds a ','"
+
 func TestAnUnquotedSeparatorIsNamed(t *testing.T) {
 	const list = "URL,Hits\n/a,b,70\n/cart,30\n"
-	wantItems(t, outcomeOf(list, Options{}), []string{
-		`line 2: it may be cut short, as the row has more cells than headings: put quotes around a cell that holds a ','`,
-		"/cart 0",
-	})
-	wantItems(t, outcomeOf(list, Options{Weight: "Hits"}), []string{
-		`line 2: its weight is unclear, as the row has more cells than headings: put quotes around a cell that holds a ','`,
-		"/cart 30",
-	})
+	wantItems(t, outcomeOf(list, Options{}), []string{"line 2: " + overfull, "/cart 0"})
+	wantItems(t, outcomeOf(list, Options{Weight: "Hits"}), []string{"line 2: " + overfull, "/cart 30"})
 }
 
 func TestAColumnIsGivenByNameOrNumber(t *testing.T) {
@@ -154,7 +150,7 @@ func TestAColumnIsGivenByNameOrNumber(t *testing.T) {
 	wantError(t, outcomeOf(list, Options{Weight: "Clicks"}), `no column is named "Clicks": `+there)
 	wantError(t, outcomeOf(list, Options{Weight: "Destination"}), "holds the URLs, not their weights")
 	wantError(t, outcomeOf("/a\n/b\n", Options{Weight: "Clicks"}), `there is only "url"`)
-	wantError(t, outcomeOf("\n", Options{Weight: "Clicks"}), `no column is named "Clicks": the list is empty`)
+	wantError(t, outcomeOf("\n", Options{Weight: "Clicks"}), `no column is named "Clicks"`)
 	wantError(t, outcomeOf("Top queries,Clicks\nboots,5\nshoes,3\n", Options{}),
 		`no column holds URLs, which start with https://, http:// or /: there are "Top queries" and "Clicks"`)
 }

@@ -27,8 +27,8 @@ func phrases(alternatives string) func(cell string) bool {
 
 var (
 	isOwnHeading = phrases(`((top|page|full|current|request|metadata:?) ?)?(urls?|uris?|address(es)?|pages?|paths?)|` +
-		`loc|page (path|location).*|landing ?page( \+ query string| url)?|adresse|dirección|indirizzo|` +
-		`(die häufigsten )?seiten?|seitenpfad.*|p[aá]gin(a|as|e)( principales| principali)?|` +
+		`loc|page (path|location)[^,;|]*|landing ?page( \+ query string| url)?|adresse|dirección|indirizzo|` +
+		`(die häufigsten )?seiten?|seitenpfad[^,;|]*|p[aá]gin(a|as|e)( principales| principali)?|` +
 		`pages les plus populaires|(самые популярные )?страниц[аы]|(上位の)?ページ`)
 	isLinkedHeading = phrases(`(destination|target|ziel|destino|to|new|link) ?(url|page)|` +
 		`destination|target|ziel(seite)?|destino|destinazione|url to`)
@@ -36,10 +36,8 @@ var (
 	isAsideHeading  = phrases(`(source|canonical) ?(urls?|pages?|links?)`)
 	mentionsAside   = phrases(`.*(refer|source|quelle|origen|fuente|canonical|redirect|previous|image|sitemap).*|` +
 		`from( url| page)?|url from|linking page`)
+	isSiteHeading = phrases(`(web ?)?sites?|domains?( names?)?|hosts?( ?names?)?|origins?|propert(y|ies)`)
 	isHostHeading = phrases(`host ?(name)?`)
-	// isCountHeading matches columns that hold whole numbers.
-	isCountHeading = phrases(`((total|unique|active|new|nb) )?(clicks|klicks|clics?|cliques|impressions|impressionen|` +
-		`impresiones|(page ?)?views|aufrufe|sessions|sitzungen|sesiones|visits|besuche|users|nutzer|hits)`)
 
 	// isLabel matches what reports put in place of a page: a total, or words in brackets such as (not set).
 	isLabel = phrases(`((grand|sub|overall) ?)?(totals?|sum)( ?[:(].*| [^/]*)?|totale?s?|totaal|totalt|totaux|` +
@@ -72,27 +70,15 @@ func rankOf(heading string) rank {
 
 // namesURLs reports whether a cell is known to be a heading of URLs.
 func (o Options) namesURLs(cell string) bool {
-	return rankOf(cell) > unknown || isAsideHeading(cell) || o.isColumn(cell) || o.Sites && isSiteHeading(cell)
+	return rankOf(cell) > unknown || isAsideHeading(cell) || o.Sites && isSiteHeading(cell)
 }
 
 // namesColumn reports whether the user gave a heading, and not a number or nothing.
 func (o Options) namesColumn() bool { return strings.Trim(o.Column, "0123456789") != "" }
 
-// isColumn reports whether a cell has the heading that the user gave.
-func (o Options) isColumn(cell string) bool { return o.namesColumn() && sameName(cell, o.Column) }
-
-func (o Options) isHeader(r row) bool {
-	return !r.isComment() && !r.holdsURL() && r.count(o.namesURLs) > 0
-}
-
-// heads reports whether header has a known heading over a URL of r.
-func (o Options) heads(header, r row) bool {
-	for column := range min(len(header.cells), len(r.cells)) {
-		if looksLikeURL(r.cell(column)) && o.namesURLs(header.cell(column)) {
-			return !header.isComment() && !header.holdsURL()
-		}
-	}
-	return false
+// hasGivenHeading reports whether r is a header with the heading that the user gave.
+func (o Options) hasGivenHeading(r row) bool {
+	return o.namesColumn() && !r.holdsURL() && r.count(func(cell string) bool { return sameName(cell, o.Column) }) > 0
 }
 
 // Heading returns a column's name as the list spells it, given that name in any case or its number.

@@ -31,7 +31,7 @@ func openJSONLines(r io.Reader, o Options) source {
 	if o.Weight != "" {
 		header = append(header, o.Weight)
 	}
-	return source{next: j.next, header: header}
+	return source{read: j.next, header: header}
 }
 
 func (j *jsonReader) next() (row, error) {

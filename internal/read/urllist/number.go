@@ -8,119 +8,82 @@ import (
 	"sync"
 )
 
-// A number is a cell as some locale writes it. Its value may depend on the decimal mark.
-type number struct {
-	// values has the reading with each decimal mark, where valid says that there is one.
-	values [2]float64
-	valid  [2]bool
-	// below is set for a bound such as <10, which counts as 0.
-	below bool
-}
-
-// A mark is a decimal mark.
-type mark int
-
-const (
-	point mark = iota
-	comma
-	undecided
-)
-
-func (m mark) String() string { return [...]string{".", ","}[m] }
-func (m mark) other() mark    { return comma - m }
-
 var (
 	errNoNumber = errors.New("is not a number")
 	errNegative = errors.New("is negative")
 	errTooLarge = errors.New("is too large")
+	errBound    = errors.New("is only an upper bound")
 )
 
 const (
-	currency = `(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|BRL|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|Rs\.?|円|元)`
-	gap      = `\p{Zs}*`
+	unit = `(?:%|[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|BRL|SEK|NOK|DKK|PLN|CZK|kr\.?|zł|Kč|Ft|Rs\.?|円|元)?`
+	gap  = `\p{Zs}*`
 )
 
 var (
+	// spelling captures what stands before a number, its digits, its exponent and its multiplier.
 	spelling = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([<>~≤≥]?)` + gap + `([-−+(]?)(?:%|` + currency + `)?` + gap + `([-−]?)` +
-			`([.,]?\d(?:[\d.,'’\p{Zs}]*\d)?)([eE][-+]?\d{1,3})?` + gap + `([kKMB]|Tsd\.?|Mio\.?|Mrd\.?)?\+?` +
-			gap + `(?:%|` + currency + `)?(\)?)$`)
+		return regexp.MustCompile(`^([<>~≤≥]?` + gap + `[-−+(]?` + unit + gap + `[-−]?)` +
+			`([.,]?\d(?:[\d.,'’\p{Zs}]*\d)?)([eE][-+]?\d{1,3})?` + gap + `(?:([kKMB]|Tsd|Mio|Mrd)\.?)?\+?` +
+			gap + unit + `\)?$`)
 	})
-	// grouped matches whole numbers in threes, or as in India, once every group mark is a space.
-	grouped     = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}( \d{3})+|[1-9]\d?( \d\d)+ \d{3})$`)
+	// grouped matches whole numbers in threes, or as in India.
+	grouped     = regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(\D\d{3})+|[1-9]\d?(\D\d\d)+\D\d{3})$`)
+	notDigit    = regexp.MustCompile(`\D`)
 	multipliers = map[string]float64{"": 1, "k": 1e3, "K": 1e3, "Tsd": 1e3, "M": 1e6, "Mio": 1e6, "B": 1e9, "Mrd": 1e9}
 )
 
-// parseNumber takes an empty cell or a dash for 0.
-func parseNumber(cell string) (number, error) {
+// parseNumber reads a cell as a spreadsheet shows it, given its decimal mark. An empty cell or a dash is 0.
+func parseNumber(cell, mark string) (float64, error) {
 	const largest, longest = 1e15, 64
 	if strings.Trim(cell, "-–—−") == "" {
-		return number{valid: [2]bool{true, true}}, nil
+		return 0, nil
 	}
 	if len(cell) > longest || !strings.ContainsAny(cell, "0123456789") {
-		return number{}, errNoNumber
+		return 0, errNoNumber
 	}
-	if strings.Trim(cell, "0123456789") == "" && len(cell) < 15 { // most are, and this is much quicker
-		whole, _ := strconv.ParseFloat(cell, 64)
-		return number{values: [2]float64{whole, whole}, valid: [2]bool{true, true}}, nil
+	if whole, err := strconv.ParseUint(cell, 10, 32); err == nil { // most are, and this is much quicker
+		return float64(whole), nil
 	}
 	m := spelling().FindStringSubmatch(cell)
-	if m == nil || (m[2] == "(") != (m[7] == ")") {
-		return number{}, errNoNumber
+	if m == nil || strings.Contains(cell, "(") != strings.Contains(cell, ")") {
+		return 0, errNoNumber
 	}
-	bound, sign, digits, exponent, multiplier := m[1], m[2]+m[3], m[4], m[5], strings.TrimSuffix(m[6], ".")
-	n := number{below: bound == "<" || bound == "≤"}
-	for decimal := range undecided {
-		n.values[decimal], n.valid[decimal] = readDigits(digits, exponent, decimal)
-		n.values[decimal] *= multipliers[multiplier]
-	}
-	switch most := max(n.values[point], n.values[comma]); {
-	case !n.valid[point] && !n.valid[comma]:
-		return number{}, errNoNumber
-	case most > 0 && sign != "" && sign != "+":
-		return number{}, errNegative
-	case most > largest:
-		return number{}, errTooLarge
-	case n.below:
-		n.values = [2]float64{}
-	}
-	return n, nil
-}
-
-func readDigits(digits, exponent string, decimal mark) (float64, bool) {
-	whole, fraction, _ := strings.Cut(digits, decimal.String())
-	whole = strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return ' '
-		}
-		return r
-	}, whole)
-	groupMark := decimal.other().String()
-	mixed := strings.Contains(digits, groupMark) && strings.Count(digits, groupMark) != strings.Count(whole, " ")
-	if !grouped.MatchString(whole) || mixed || exponent != "" && strings.Contains(whole, " ") {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(whole, " ", "")+"."+fraction+exponent, 64)
-	return value, err == nil || errors.Is(err, strconv.ErrRange)
-}
-
-// evidence returns the only decimal mark with which n can be read, if there is just one.
-func (n number) evidence() mark {
+	prefix, digits, exponent, multiplier := m[1], m[2], m[3], m[4]
+	whole, fraction, _ := strings.Cut(digits, mark)
+	value, err := strconv.ParseFloat(notDigit.ReplaceAllString(whole, "")+"."+fraction+exponent, 64)
+	value *= multipliers[multiplier]
 	switch {
-	case n.valid[point] == n.valid[comma]:
-		return undecided
-	case n.valid[point]:
-		return point
+	case !grouped.MatchString(whole) || errors.Is(err, strconv.ErrSyntax):
+		return 0, errNoNumber
+	case value > 0 && strings.ContainsAny(prefix, "-−("):
+		return 0, errNegative
+	case value > largest:
+		return 0, errTooLarge
+	case strings.ContainsAny(prefix, "<≤"):
+		return 0, errBound
 	}
-	return comma
+	return value, nil
 }
 
-// isAmbiguous is true of 1,234 and 1.234.
-func (n number) isAmbiguous() bool {
-	return n.evidence() == undecided && n.values[point] != n.values[comma]
+// markOf returns the decimal mark of a number that can be read with only one, such as 0,5. Otherwise it returns "".
+func markOf(cell string) string {
+	if !strings.ContainsAny(cell, ".,") {
+		return ""
+	}
+	_, withPoint := parseNumber(cell, ".")
+	_, withComma := parseNumber(cell, ",")
+	switch {
+	case withPoint == nil && withComma == errNoNumber:
+		return "."
+	case withComma == nil && withPoint == errNoNumber:
+		return ","
+	}
+	return ""
 }
 
 func isNumber(cell string) bool {
-	_, err := parseNumber(cell)
-	return cell != "" && err != errNoNumber
+	_, withPoint := parseNumber(cell, ".")
+	_, withComma := parseNumber(cell, ",")
+	return cell != "" && (withPoint != errNoNumber || withComma != errNoNumber)
 }

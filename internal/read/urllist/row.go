@@ -11,24 +11,14 @@ import (
 // longestRow bounds what one row may cost.
 const longestRow = 1 << 20
 
-// A source gives the rows of a text file or a sheet.
-type source struct {
-	// next returns io.EOF after the last row.
-	next func() (row, error)
-	// separator is 0 for a plain list and for a sheet.
-	separator rune
-	// header is set if the format says what the columns are, of which the first has the URLs.
-	header []string
-}
-
 // A row is a line of a list, or several if a cell has line breaks.
 type row struct {
 	line  int
 	cells []string
 	// typed has the places, in order, of the cells that a workbook holds as numbers.
 	typed []int
-	// afterGap is set if an empty line comes before it.
-	afterGap bool
+	// afterGap and afterComment tell what was left out just before it.
+	afterGap, afterComment bool
 	// err says why the cells stop short.
 	err error
 }
@@ -73,7 +63,10 @@ func (r row) isComment() bool {
 	return strings.HasPrefix(first, "#") && (strings.HasPrefix(first, "# ") || r.filled() == 1)
 }
 
-func (r row) holdsURL() bool { return !r.isComment() && r.count(looksLikeURL) > 0 }
+func (r row) holdsURL() bool { return r.count(looksLikeURL) > 0 }
+
+// isAllWords reports whether r has several cells, and no URL or number, as most headers do.
+func (r row) isAllWords() bool { return r.filled() > 1 && !r.holdsURL() && r.count(isNumber) == 0 }
 
 // size is roughly the memory that r takes.
 func (r row) size() int {

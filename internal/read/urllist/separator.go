@@ -6,141 +6,71 @@ import (
 	"strings"
 )
 
-var separators = []rune{'\t', ';', ',', '|'}
+// A sign says how surely a separator makes a table of a text.
+type sign int
 
-// separatorOf learns the separator from the start of a text; 0 means one URL a line.
-// Commas and semicolons are legal in URLs, so they count only on evidence.
+const (
+	noSign       sign = iota
+	inEveryURL        // every line holds it, but may still be one URL
+	inWords           // it parts a row of words, in a text without URLs
+	outsideURL        // it stands where no URL can hold it
+	inHeader          // it parts a header of unknown headings, and most rows under it
+	oneHeading        // the header is one known heading, so this is no separator
+	knownHeading      // it parts a known heading from others
+)
+
+// separatorOf tries each separator on the start of a text, and takes the first with the surest sign.
+// 0 means one URL a line. Commas and semicolons are legal in URLs, so they count only on evidence.
 func separatorOf(head string, o Options) rune {
-	const titleLines, enough = 20, 100
-	var lines []string
-	first := -1
-	for line := range strings.Lines(head) {
-		line = strings.Trim(line, " \n")
-		if (row{cells: []string{line}}).isBlank() {
-			continue
-		}
-		if first < 0 && lineHoldsURL(line) {
-			first = len(lines)
-		}
-		lines = append(lines, line)
-		if first >= 0 && len(lines) > first+enough {
-			break
+	separator, best := rune(0), noSign
+	for _, candidate := range "\t;,|" {
+		if sign := signOf(candidate, head, o); sign > best {
+			separator, best = candidate, sign
 		}
 	}
-	if first < 0 {
-		return separatorWithoutURLs(lines, o)
+	wantsColumns := o.Weight != "" || o.Column != "" && !sameName(o.Column, "url")
+	switch {
+	case best == oneHeading:
+		return 0
+	case best == inEveryURL && !wantsColumns:
+		o.Warn(fmt.Sprintf("every line holds a %q but there is no header, so each line is read as one URL; "+
+			"if this is a table, set %s to 1", separator, o.named("column")))
+		return 0
 	}
-	// A title block may hold a URL of its own, as in "Site;https://example.com".
-	for n := first; n < min(len(lines), first+titleLines); n++ {
-		above := lines[:n]
-		if n > first {
-			above = lines[n-1 : n]
-		}
-		if separator, found := underHeading(above, lines[n], o); found {
-			return separator
-		}
-	}
-	return separatorOfShape(lines[:first], lines[first:], o)
+	return separator
 }
 
-// underHeading looks above a line for a heading that names its URL.
-func underHeading(above []string, line string, o Options) (separator rune, found bool) {
-	var rows []row
-	for _, separator := range separators {
-		rows = append(rows, row{cells: split(line, separator)})
+func signOf(separator rune, head string, o Options) sign {
+	text := openCSV(strings.NewReader(head), separator)
+	text.sites = o.Sites
+	rows := text.sample(o)
+	at := findHeader(rows, o)
+	var header row
+	if at >= 0 {
+		header = rows[at]
 	}
-	for _, heading := range slices.Backward(above) {
-		for i, separator := range separators {
-			headings := row{cells: split(heading, separator)}
-			if !o.heads(headings, rows[i]) {
-				continue
-			}
-			if len(headings.cells) > 1 {
-				return separator, true
-			}
-			// The whole line reads as one heading, unless a later separator parts it.
-			found = true
-		}
-		if found {
-			break
-		}
+	isKnown := header.count(o.namesURLs) > 0 || o.hasGivenHeading(header)
+	records := slices.DeleteFunc(rows[at+1:], func(r row) bool { return !r.holdsURL() })
+	parted := slices.DeleteFunc(slices.Clone(records), func(r row) bool { return len(r.cells) == 1 })
+	switch {
+	case isKnown && len(header.cells) > 1:
+		return knownHeading
+	case isKnown:
+		return oneHeading
+	case at >= 0 && 2*len(parted) > len(records):
+		return inHeader
+	case at >= 0 && len(records) == 0:
+		return inWords
+	case len(parted) == 0:
+		return noSign
 	}
-	return 0, found
-}
-
-// separatorOfShape decides where no heading is known.
-func separatorOfShape(above, lines []string, o Options) rune {
-	var doubtful rune
-	for _, separator := range separators {
-		cells := split(lines[0], separator)
-		column := slices.IndexFunc(cells, looksLikeURL)
-		if len(cells) < 2 || column < 0 {
-			continue
-		}
-		hasHeader := slices.ContainsFunc(above, func(line string) bool {
-			headings := row{cells: split(line, separator)}
-			return len(headings.cells) == len(cells) && !headings.isComment()
-		})
-		spaced := strings.Contains(lines[0], string(separator)+" ")
-		if hasHeader || separator == '\t' || column > 0 || lines[0][0] == '"' || spaced {
-			return separator
-		}
-		if doubtful == 0 && alike(lines, separator, len(cells)) {
-			doubtful = separator
-		}
+	line := strings.TrimSpace(strings.Split(head, "\n")[parted[0].line-1])
+	isOneURL := looksLikeURL(line) && !strings.Contains(line, string(separator)+" ")
+	switch {
+	case separator == '\t' || !isOneURL:
+		return outsideURL
+	case len(records) > 1 && len(parted) >= len(records)-score(len(head) == window): // the last may be cut short
+		return inEveryURL
 	}
-	if doubtful == 0 || o.Weight != "" || o.Column != "" && !sameName(o.Column, "url") {
-		return doubtful
-	}
-	o.Warn(fmt.Sprintf("every line holds a %q but there is no header, so each line is read as one URL; "+
-		"if this is a table, set %s to 1", doubtful, o.named("column")))
-	return 0
-}
-
-// separatorWithoutURLs goes by a heading alone, or else by the last lines, which are past any title.
-func separatorWithoutURLs(lines []string, o Options) rune {
-	for _, line := range lines {
-		for _, separator := range separators {
-			if headings := (row{cells: split(line, separator)}); len(headings.cells) > 1 && o.isHeader(headings) {
-				return separator
-			}
-		}
-	}
-	last := lines[max(len(lines)-4, 0):max(len(lines)-1, min(len(lines), 2))] // the very last may be cut short
-	for _, separator := range separators {
-		if len(last) > 1 {
-			if cells := len(split(last[len(last)-1], separator)); cells > 1 && alike(last, separator, cells) {
-				return separator
-			}
-		}
-	}
-	return 0
-}
-
-func lineHoldsURL(line string) bool {
-	// A title such as "Export of https://example.com" holds one too, but not as a cell.
-	return strings.Contains(line, "/") && !strings.HasPrefix(line, "#") &&
-		slices.ContainsFunc(separators, func(separator rune) bool {
-			return row{cells: split(line, separator)}.holdsURL()
-		})
-}
-
-func split(line string, separator rune) []string {
-	cells := strings.Split(line, string(separator))
-	if strings.Contains(line, `"`) {
-		table := newCSV(strings.NewReader(line), separator)
-		table.LazyQuotes = true
-		cells, _ = table.Read()
-	}
-	for i := range cells {
-		cells[i] = trim(cells[i])
-	}
-	return cells
-}
-
-// alike reports whether several lines, and all of them but comments, have so many cells.
-func alike(lines []string, separator rune, cells int) bool {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, "#") })
-	return len(lines) > 1 &&
-		!slices.ContainsFunc(lines, func(line string) bool { return len(split(line, separator)) != cells })
+	return noSign
 }

@@ -26,11 +26,15 @@ func openLines(r io.Reader, o Options) (source, error) {
 	}
 	separator := separatorOf(string(head), o)
 	if separator == 0 {
-		return source{next: (&lineReader{in: in}).next}, nil
+		return source{read: (&lineReader{in: in}).next}, nil
 	}
-	c := &csvReader{in: in}
+	return openCSV(in, separator), nil
+}
+
+func openCSV(r io.Reader, separator rune) source {
+	c := &csvReader{in: r}
 	c.csv = newCSV(c, separator)
-	return source{next: c.next, separator: separator}, nil
+	return source{read: c.next, separator: separator}
 }
 
 // A lineReader gives each line as a row of one cell.
@@ -124,7 +128,9 @@ func (c *csvReader) next() (row, error) {
 func (c *csvReader) splitLoosely(r *row, line string, cause error) {
 	cells := strings.Split(line, string(c.csv.Comma))
 	if cause == csv.ErrBareQuote {
-		cells = split(line, c.csv.Comma)
+		lenient := newCSV(strings.NewReader(line), c.csv.Comma)
+		lenient.LazyQuotes = true
+		cells, _ = lenient.Read()
 	}
 	unsure := cause != csv.ErrBareQuote && slices.ContainsFunc(cells, func(cell string) bool {
 		return strings.Count(cell, `"`)%2 == 1

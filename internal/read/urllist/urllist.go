@@ -22,12 +22,17 @@ type Item struct {
 	Text string
 	URL  weburl.URL
 	Err  error
-	// Weight is the number in the column that Options.Weight names, or 0.
+	// Weight is the number in the column of weights, or 0.
 	Weight float64
+	// Unit is the heading of the column of weights, or "" if there is none.
+	Unit string
 	// Cells are the row's own, and Header the list's headings, which all its items
 	// share. A plain list has one column, named url. The caller may keep both.
 	Cells, Header []string
 }
+
+// HasBadWeight reports whether the weight alone is at fault, so that the URL can still be judged.
+func (i Item) HasBadWeight() bool { return i.Err != nil && NewItem(i.Line, i.Text).Err == nil }
 
 // NewItem reads one URL or path.
 func NewItem(line int, text string) Item {
@@ -63,6 +68,9 @@ type Options struct {
 	Sites bool
 	// Weight is a column of numbers, such as clicks.
 	Weight string
+	// GuessWeight, if set, has a column of traffic taken where Weight names none, and is told its heading.
+	// A guess makes no row fail: a bad number counts as 0, with a warning.
+	GuessWeight func(heading string)
 	// DecimalMark is "." or ",". Without it, the weights themselves decide.
 	DecimalMark string
 	// Unpack, if set, undoes compression. Without it only gzip is undone, which needs no other module
@@ -116,32 +124,30 @@ func readItems(r io.Reader, o Options, yield func(Item, error) bool) error {
 	if err != nil {
 		return err
 	}
-	if o.Sites {
-		source = withSchemes(source)
-	}
 	t, err := newTable(source, o)
 	if err != nil {
 		return err
 	}
-	weights, err := newWeigher(t, o)
+	weights, err := newWeigher(t)
 	if err != nil {
 		return err
 	}
 	for {
 		row, err := t.nextRecord()
-		if err != nil {
-			if !weights.release(yield) {
-				return nil
-			}
-			if err != io.EOF {
-				return err
-			}
+		if err == io.EOF {
 			t.report()
 			weights.report()
 			return hosts.report()
 		}
+		if err != nil {
+			return err
+		}
 		item := t.item(row)
-		if hosts.admits(t.hostOf(&item)) && !weights.weigh(&item, row, yield) {
+		if !hosts.admits(t.hostOf(&item)) {
+			continue
+		}
+		weights.weigh(&item, row)
+		if !yield(item, nil) {
 			return nil
 		}
 	}

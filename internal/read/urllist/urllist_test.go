@@ -121,3 +121,10 @@ func TestSitesAsPeopleListThem(t *testing.T) {
 		}
 	}
 }
+
+func TestURLsAboveAHeadingAreNoTitle(t *testing.T) {
+	got, _, err := read("/a\n/b\nURL\n/c\n")
+	if err != nil || !slices.Equal(got, []string{"/a", "/b", "!", "/c"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

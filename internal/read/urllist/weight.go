@@ -1,170 +1,143 @@
 package urllist
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/robots/robots/internal/output/words"
 )
 
-// mostHeld bounds the rows that wait for one that shows the decimal mark.
-const mostHeld = 32 << 20
+// trafficHeadings are those of Search Console and Analytics, the most telling first.
+var trafficHeadings = []func(heading string) bool{
+	phrases(`(url )?clicks|klicks|clics?|cliques`),
+	phrases(`sessions`),
+	phrases(`(page)?views`),
+	phrases(`(last .*|[\d/. ]+|total |organic )clicks`), // as in Last 3 months Clicks
+}
 
 // A weigher gives items their weights, with one decimal mark for the whole column.
 type weigher struct {
-	t      *table
-	column int // -1 for none
-	mark   mark
-	// because says what decided the mark.
-	because string
-	// held starts with the first ambiguous weight.
-	held     []heldItem
-	heldSize int
-	bounds   tally
+	*table
+	weights int // the column, or -1
+	// mark is "" until it is known.
+	mark   string
+	zeroed tally
 }
 
-type heldItem struct {
-	Item
-	number number
-}
-
-func newWeigher(t *table, o Options) (*weigher, error) {
-	w := &weigher{t: t, column: -1, mark: undecided, because: o.named("decimal_mark")}
-	switch o.DecimalMark {
-	case "":
-	case ".":
-		w.mark = point
-	case ",":
-		w.mark = comma
-	default:
+func newWeigher(t *table) (*weigher, error) {
+	o := t.o
+	if !slices.Contains([]string{"", ".", ","}, o.DecimalMark) {
 		return nil, fmt.Errorf(`%s %q: want "." or ","`, o.named("decimal_mark"), o.DecimalMark)
 	}
-	if o.Weight == "" {
-		return w, nil
+	column, err := t.weightColumn()
+	w := &weigher{table: t, weights: column, mark: o.DecimalMark}
+	if err != nil || column < 0 {
+		return w, err
 	}
-	var err error
-	w.column, err = t.find(o.Weight)
-	if err != nil {
-		return nil, err
-	}
-	if w.column == t.column {
-		return nil, fmt.Errorf("column %q holds the URLs, not their weights: there are %s", w.name(), t.names())
-	}
-	if slices.ContainsFunc(t.header[w.column+1:], func(heading string) bool { return sameName(heading, o.Weight) }) {
-		o.Warn(fmt.Sprintf("several columns are named %q, and the first gives the weights; "+
-			"%s takes a number too, and this one is %d", w.name(), o.named("weight"), w.column+1))
+	for _, r := range t.firstTable() {
+		if w.mark == "" && looksLikeURL(r.cell(t.column)) && !slices.Contains(r.typed, column) {
+			w.mark = markOf(r.cell(column))
+		}
 	}
 	return w, nil
 }
 
-func (w *weigher) name() string { return w.t.header[w.column] }
-
-// weigh passes an item on, now or once the decimal mark is known. It returns false if yield did.
-func (w *weigher) weigh(item *Item, r row, yield func(Item, error) bool) bool {
-	if w.column < 0 {
-		return yield(*item, nil)
+// weightColumn returns the column that the user gave, or else the guessed one, or -1.
+func (t *table) weightColumn() (int, error) {
+	o := t.o
+	if o.Weight == "" {
+		return t.guessWeight(), nil
 	}
-	var n number
-	if item.Err == nil {
-		n, item.Err = w.read(r)
-	}
-	if w.mark == undecided && (len(w.held) > 0 || n.isAmbiguous()) {
-		const itemSize = 200
-		w.held, w.heldSize = append(w.held, heldItem{*item, n}), w.heldSize+itemSize+r.size()
-		return w.heldSize < mostHeld || w.release(yield)
-	}
-	item.Weight = n.values[min(w.mark, comma)]
-	return w.release(yield) && yield(*item, nil)
-}
-
-func (w *weigher) read(r row) (number, error) {
-	cell := r.cell(w.column)
-	n, err := parseNumber(cell)
-	switch evidence := n.evidence(); {
-	case r.err != nil && w.column >= len(r.cells):
-		return number{}, r.err
-	case w.t.isOverfull(r):
-		return number{}, fmt.Errorf("its weight is unclear, as the row has more cells than headings: "+
-			"put quotes around a cell that holds a %q", w.t.rows.separator)
+	column, err := t.find(o.Weight)
+	switch {
 	case err != nil:
-	case slices.Contains(r.typed, w.column):
-		n.values[comma] = n.values[point]
-		n.valid = [2]bool{true, true}
-	case w.mark == undecided && evidence != undecided:
-		w.mark, w.because = evidence, "line "+strconv.Itoa(r.line)
-	case w.mark != undecided && !n.valid[w.mark]:
-		err = fmt.Errorf("is not a number with the decimal mark %q, which %s gives", w.mark, w.because)
+		return -1, err
+	case column == t.column:
+		return -1, fmt.Errorf("column %q holds the URLs, not their weights: there are %s", t.header[column], t.names())
+	case slices.ContainsFunc(t.header[column+1:], func(heading string) bool { return sameName(heading, o.Weight) }):
+		o.Warn(fmt.Sprintf("several columns are named %q, and the first gives the weights; "+
+			"%s takes a number too, and this one is %d", t.header[column], o.named("weight"), column+1))
 	}
-	if err != nil {
-		return number{}, fmt.Errorf("its weight %q, in column %q, %w", words.Shorten(cell, 40), w.name(), err)
-	}
-	if n.below {
-		w.bounds.add(r.line, cell)
-	}
-	return n, nil
+	return column, nil
 }
 
-// release passes on the items that are held, with a guess at the mark if need be.
-func (w *weigher) release(yield func(Item, error) bool) bool {
-	held := w.held
-	if len(held) > 0 && w.mark == undecided {
-		w.guess(held[0])
+// guessWeight takes the column with the most telling heading of traffic, if it has a number.
+func (t *table) guessWeight() int {
+	if t.o.GuessWeight == nil {
+		return -1
 	}
-	w.held = nil
-	for _, h := range held {
-		h.Weight = h.number.values[w.mark]
-		if !yield(h.Item, nil) {
-			return false
+	for _, isTraffic := range trafficHeadings {
+		column := slices.IndexFunc(t.header, isTraffic)
+		if slices.ContainsFunc(t.firstTable(), func(r row) bool { return isNumber(r.cell(column)) }) {
+			t.o.GuessWeight(t.header[column])
+			return column
 		}
 	}
-	return true
+	return -1
 }
 
-// guess decides where the column does not. It is silent only if the rest of the file bears out a whole number.
-func (w *weigher) guess(first heldItem) {
-	asCount := point
-	if first.number.values[comma] > first.number.values[point] {
-		asCount = comma
-	}
-	usual := w.t.usualMark()
-	w.mark, w.because = usual, "a guess at line "+strconv.Itoa(first.Line)
-	if usual == undecided || isCountHeading(w.name()) {
-		w.mark = asCount
-	}
-	if usual == asCount {
+func (w *weigher) weigh(item *Item, r row) {
+	if w.weights < 0 {
 		return
 	}
-	plainly := func(m mark) string { return strconv.FormatFloat(first.number.values[m], 'f', -1, 64) }
-	w.t.o.Warn(fmt.Sprintf("column %q does not show its decimal mark, so %q in line %d is read as %s; "+
-		"%s %s reads it as %s", w.name(), trim(first.Cells[w.column]), first.Line,
-		plainly(w.mark), w.t.o.named("decimal_mark"), w.mark.other(), plainly(w.mark.other())))
+	item.Unit = w.header[w.weights]
+	if item.Err != nil {
+		return
+	}
+	cell := r.cell(w.weights)
+	var err error
+	item.Weight, err = w.read(cell, r)
+	switch {
+	case err == nil:
+	case err == errBound || w.o.Weight == "":
+		w.zeroed.add(r.line, cell)
+	default:
+		item.Err = fmt.Errorf("its weight %q, in column %q, %w", words.Shorten(cell, 40), item.Unit, err)
+	}
 }
 
-// usualMark is the decimal mark of the other columns, or else the one that goes with the separator.
-func (t *table) usualMark() mark {
-	var seen [undecided + 1]int
-	for _, r := range t.firstTable() {
-		for column := range r.cells {
-			if n, err := parseNumber(r.cell(column)); err == nil && !slices.Contains(r.typed, column) {
-				seen[n.evidence()]++
-			}
-		}
+func (w *weigher) read(cell string, r row) (float64, error) {
+	if r.err != nil && w.weights >= len(r.cells) {
+		return 0, fmt.Errorf("is lost: %w", r.err)
 	}
-	switch {
-	case seen[point] > seen[comma], seen[point] == seen[comma] && t.rows.separator == ',':
-		return point
-	case seen[comma] > seen[point], t.rows.separator == ';':
-		return comma
+	if slices.Contains(r.typed, w.weights) {
+		return parseNumber(cell, ".")
 	}
-	return undecided
+	if w.mark == "" && strings.ContainsAny(cell, ".,") {
+		w.mark = cmp.Or(markOf(cell), w.assumeWhole(cell, r.line))
+	}
+	n, err := parseNumber(cell, cmp.Or(w.mark, "."))
+	if err == errNoNumber && isNumber(cell) {
+		err = fmt.Errorf("%w with the decimal mark %q; %s gives another", err, w.mark, w.o.named("decimal_mark"))
+	}
+	return n, err
+}
+
+// assumeWhole returns the decimal mark that makes 1234 of 1.234 or 1,234, and says so. For other cells it returns "".
+func (w *weigher) assumeWhole(cell string, line int) string {
+	withPoint, _ := parseNumber(cell, ".")
+	withComma, _ := parseNumber(cell, ",")
+	if withPoint == withComma || markOf(cell) != "" {
+		return ""
+	}
+	mark, other := ".", ","
+	if strings.Contains(cell, ".") {
+		mark, other = other, mark
+	}
+	w.o.Warn(fmt.Sprintf("column %q does not show its decimal mark, so %q in line %d is read as %v; %s %s reads it as %v",
+		w.header[w.weights], cell, line, max(withPoint, withComma),
+		w.o.named("decimal_mark"), other, min(withPoint, withComma)))
+	return mark
 }
 
 func (w *weigher) report() {
-	if w.bounds.n > 0 {
-		w.t.o.Warn(fmt.Sprintf("a weight that gives only an upper bound counts as 0: %v", w.bounds))
+	if w.zeroed.n > 0 {
+		w.o.Warn(fmt.Sprintf("a weight that is no exact number counts as 0: %v", w.zeroed))
+	}
+	if w.restarts.n > 0 && w.weights >= 0 {
+		w.o.Warn(fmt.Sprintf("a page may be weighed twice: the table starts again at %v, and every part is counted",
+			w.restarts))
 	}
 }
-
-// HasBadWeight reports whether the weight alone is at fault, so that the URL can still be judged.
-func (i Item) HasBadWeight() bool { return i.Err != nil && NewItem(i.Line, i.Text).Err == nil }

@@ -47,29 +47,43 @@ func TestOneDecimalMarkHoldsForAColumn(t *testing.T) {
 	wantItems(t, outcomeOf(weighed("1.234", "7", "0,5"), value), []string{"/0 1234", "/1 7", "/2 0.5"})
 	wantItems(t, outcomeOf(weighed("1.234", "7", "0.5"), value), []string{"/0 1.234", "/1 7", "/2 0.5"})
 	wantItems(t, outcomeOf(weighed("0.5", "0,5"), value), []string{
-		"/0 0.5", `line 3: its weight "0,5", in column "Value", is not a number with the decimal mark ".", which line 2 gives`,
+		"/0 0.5", `line 3: its weight "0,5", in column "Value", is not a number with the decimal mark "."; "decimal_mark" gives another`,
 	})
 
-	// The row that decides may come long after the sample.
-	got := outcomeOf(weighed(strings.Fields(strings.Repeat("1.234 ", 3*sampleRows)+"0.5")...), value)
-	if len(got.items) != 3*sampleRows+1 || got.items[0] != "/0 1.234" || got.warnings != nil {
-		t.Errorf("got %d items from %q, and %q", len(got.items), got.items[0], got.warnings)
+	// A row that shows another mark only after the sample is an error.
+	got := outcomeOf(weighed(strings.Fields(strings.Repeat("1.234 ", sampleRows)+"0.5")...), value)
+	if len(got.warnings) != 1 || !strings.Contains(got.items[sampleRows], `"decimal_mark" gives another`) {
+		t.Errorf("got %q, and %q", got.items[sampleRows], got.warnings)
 	}
 }
 
 func TestAnAmbiguousWeightIsSaidSo(t *testing.T) {
 	wantItems(t, outcomeOf(weighed("7", "1.234"), Options{Weight: "Value"}), []string{"/0 7", "/1 1234"},
 		`column "Value" does not show its decimal mark, so "1.234" in line 3 is read as 1234; "decimal_mark" . reads it as 1.234`)
-	wantItems(t, outcomeOf("URL,Value\n/a,1.234\n", Options{Weight: "Value"}), []string{"/a 1.234"}, "is read as 1.234")
 	wantItems(t, outcomeOf("URL,Clicks\n/a,1.234\n", Options{Weight: "Clicks"}), []string{"/a 1234"}, "is read as 1234")
 	wantItems(t, outcomeOf(weighed("1.234"), Options{Weight: "Value", DecimalMark: "."}), []string{"/0 1.234"})
 	wantItems(t, outcomeOf(weighed("1.234"), Options{Weight: "Value", DecimalMark: ","}), []string{"/0 1234"})
 	wantError(t, outcomeOf(weighed("1"), Options{Weight: "Value", DecimalMark: ";"}), `want "." or ","`)
-
-	// Another column leaves no doubt.
-	wantItems(t, outcomeOf("URL\tValue\tCTR\n/a\t1.234\t2,5 %\n", Options{Weight: "Value"}), []string{"/a 1234"})
 }
 
 func TestABoundCountsAsNothing(t *testing.T) {
 	wantItems(t, outcomeOf(weighed("<10", "12"), Options{Weight: "Value"}), []string{"/0 0", "/1 12"}, `counts as 0: line 2 "<10"`)
+}
+
+func TestAColumnOfTrafficIsGuessed(t *testing.T) {
+	for _, c := range []struct {
+		list, heading   string
+		items, warnings []string
+	}{
+		{"Page,Views,Clicks\n/boots,1,70\n/cart,2,30\n", "Clicks", twoPages, nil},
+		{"Page,Last 3 months Clicks,Previous 3 months Clicks\n/boots,70,1\n/cart,30,2\n", "Last 3 months Clicks", twoPages, nil},
+		{"Page,Clicks\n/a,8\n/b,n/a\n", "Clicks", []string{"/a 8", "/b 0"}, []string{`counts as 0: line 3 "n/a"`}},
+		{"Page,Clicks,Average clicks\n/a,many,3\n", "", []string{"/a 0"}, nil},
+	} {
+		heading := ""
+		wantItems(t, outcomeOf(c.list, Options{GuessWeight: func(h string) { heading = h }}), c.items, c.warnings...)
+		if heading != c.heading {
+			t.Errorf("took %q of %q", heading, c.list)
+		}
+	}
 }

@@ -91,7 +91,7 @@ func (w *workbook) sheets(targets map[string]string) ([]sheet, error) {
 			hidden := strings.HasSuffix(strings.ToLower(p.Attr("state")), "hidden")
 			sheets = append(sheets, sheet{p.Attr("name"), hidden, func(Options) (source, error) {
 				p, err := w.open(target)
-				return source{next: (&sheetReader{workbook: w, part: p}).next}, err
+				return source{read: (&sheetReader{workbook: w, part: p}).next}, err
 			}})
 		}
 	})

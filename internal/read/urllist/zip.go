@@ -170,17 +170,15 @@ func (s sheet) fit(o Options) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample, err := takeSample(rows, o)
-	if err != nil && err != io.EOF {
-		return nil, err
+	rows.sites = o.Sites
+	sample := rows.sample(o)
+	if rows.end != nil && rows.end != io.EOF {
+		return nil, rows.end
 	}
 	l, columnErr := study(sample, o)
 	if columnErr != nil {
 		// It may still be the sheet whose columns the message should list.
-		l, err = study(sample, Options{})
-		if err != nil {
-			return nil, nil
-		}
+		l, _ = study(sample, Options{})
 	}
 	urls, cells := l.urlsIn(l.column)
 	if urls == 0 {
