@@ -135,6 +135,11 @@ func TestAnUnquotedSeparatorIsNamed(t *testing.T) {
 	const list = "URL,Hits\n/a,b,70\n/cart,30\n"
 	wantItems(t, outcomeOf(list, Options{}), []string{"line 2: " + overfull, "/cart 0"})
 	wantItems(t, outcomeOf(list, Options{Weight: "Hits"}), []string{"line 2: " + overfull, "/cart 30"})
+
+	// With no header, the other rows show it.
+	wantItems(t, outcomeOf("1,/a,b\n2,/cart\n", Options{}), []string{"line 1: " + overfull, "/cart 0"})
+	wantItems(t, outcomeOf("/a,b,70\n/cart,30\n", Options{Column: "1"}), []string{"line 1: " + overfull, "/cart 0"})
+	wantItems(t, outcomeOf("/a,b,70\n/cart,30\n", Options{}), []string{"/a,b,70 0", "/cart,30 0"}, "there is no header")
 }
 
 func TestAColumnIsGivenByNameOrNumber(t *testing.T) {

@@ -54,12 +54,21 @@ func newTable(s source, o Options) (*table, error) {
 	return t, nil
 }
 
-// cellsOfARow goes by the header.
+// cellsOfARow goes by the header, or else by the shortest record.
 func (t *table) cellsOfARow() int {
-	if t.rows.separator != 0 && t.hasHeader() {
-		return len(t.header)
+	cells := math.MaxInt
+	switch {
+	case t.rows.separator == 0:
+	case t.hasHeader():
+		cells = len(t.header)
+	case t.rows.separator != '\t': // which no URL holds
+		for _, r := range t.body {
+			if looksLikeURL(r.cell(t.column)) && r.err == nil {
+				cells = min(cells, len(r.cells))
+			}
+		}
 	}
-	return math.MaxInt
+	return cells
 }
 
 // nextRecord returns the next row that has a URL, or a faulty one.
