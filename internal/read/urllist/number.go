@@ -56,6 +56,8 @@ func parseNumber(cell, mark string) (float64, error) {
 	switch {
 	case !grouped.MatchString(whole) || errors.Is(err, strconv.ErrSyntax):
 		return 0, errNoNumber
+	case exponent != "" && notDigit.MatchString(whole): // 1.200E+03 has no thousands
+		return 0, errNoNumber
 	case value > 0 && strings.ContainsAny(prefix, "-−("):
 		return 0, errNegative
 	case value > largest:
