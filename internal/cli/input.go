@@ -6,14 +6,12 @@ import (
 	"io"
 	"iter"
 	"net/http"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/read/unpack"
 	"github.com/robots/robots/internal/read/urllist"
-	"github.com/robots/robots/internal/tool/diff/weights"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/pagelist"
 	"github.com/robots/robots/internal/verdict/source"
@@ -127,22 +125,16 @@ func (l *listFlags) pages() (harm.Pages, error) {
 	return pagelist.Load(l.cmd.Context(), l.request())
 }
 
-// guessWeight takes a column of traffic, if none was named and the file can be read again.
+// guessWeight has a column of traffic taken, if none was named.
 func (l *listFlags) guessWeight() {
-	info, err := os.Stat(l.file)
-	if l.cmd.Flags().Changed("weight") || l.file == source.Stdin || err != nil || !info.Mode().IsRegular() {
+	if l.cmd.Flags().Changed("weight") {
 		return
 	}
-	l.options.Weight = weights.Guess(l.options, l.trial)
-	if l.options.Weight != "" {
+	l.options.GuessWeight = func(heading string) {
+		l.options.Weight = heading
 		const note = "%s: took the weights from column %q; --weight takes another, and --weight '' none"
-		l.net.printNotes([]string{fmt.Sprintf(note, l.file, l.options.Weight)})
+		l.net.printNotes([]string{fmt.Sprintf(note, l.file, heading)})
 	}
-}
-
-// trial reads the list without a word. The real reading reports what is wrong with it.
-func (l *listFlags) trial(options urllist.Options) iter.Seq2[urllist.Item, error] {
-	return pagelist.Items(l.cmd.Context(), pagelist.Request{Name: l.file, Options: options})
 }
 
 // urls yields the URLs given as arguments, then those of the list, if any.

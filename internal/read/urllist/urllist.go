@@ -148,6 +148,7 @@ func readItems(r io.Reader, o Options, yield func(Item, error) bool) error {
 		}
 		weights.weigh(&item, row)
 		if !yield(item, nil) {
+			weights.report() // the items so far are used
 			return nil
 		}
 	}

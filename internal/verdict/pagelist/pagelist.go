@@ -41,8 +41,8 @@ func Load(ctx context.Context, r Request) (harm.Pages, error) {
 	var pages harm.Pages
 	places, unit := map[string]int{}, ""
 	for item, err := range Items(ctx, r) {
-		if err == nil && unit == "" && r.Options.Weight != "" {
-			unit = urllist.Heading(item.Header, r.Options.Weight)
+		if err == nil && unit != item.Unit {
+			unit = item.Unit
 			err = harm.CheckUnit(unit)
 		}
 		switch {
