@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
-
-	"github.com/robots/robots/internal/output/words"
 )
 
 // An Address is where some of a crawler's requests came from. It sent at least
@@ -19,19 +16,6 @@ type Address struct {
 
 // Addresses has the busiest first.
 type Addresses []Address
-
-// String gives the addresses as in "192.0.2.1 ×12, 192.0.2.2 ×3+", where + marks a count that may be higher.
-func (list Addresses) String() string {
-	var parts []string
-	for _, a := range list {
-		part := a.Address.String() + " ×" + words.Number(a.Requests)
-		if a.AtMost > a.Requests {
-			part += "+"
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, ", ")
-}
 
 // A topAddresses finds the busiest addresses in fixed memory. When that is full it forgets the
 // quieter half, so an address with more than 2/capacity of the requests is never lost.

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -27,15 +26,6 @@ type Breach struct {
 
 // Breaches has the most requests first.
 type Breaches []Breach
-
-// String gives the breaches as one cell of a table.
-func (list Breaches) String() string {
-	var parts []string
-	for _, b := range list {
-		parts = append(parts, fmt.Sprintf("line %d (%s): %d, as %s", b.Line, b.Rule, b.Requests, b.Examples[0]))
-	}
-	return strings.Join(parts, "; ")
-}
 
 // A charge is a kind of request that counts against a crawler, unless it has an excuse.
 type charge struct {

@@ -2,13 +2,10 @@ package logs
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/engine/catalogue"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/enforce"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/source"
@@ -92,38 +89,8 @@ func (a *analysis) refusedWith(names []string) map[string]bool {
 	return keys
 }
 
-// enforcement says how to have the server refuse the crawlers that it served blocked URLs.
-func (r *Result) enforcement() []string {
-	var advice []string
-	if r.MaybeNewer {
-		advice = append(advice, "If the file is newer than the logs, give its date, as --robots FILE@DATE.")
-	}
-	if r.Remedy.Stopped == nil {
-		return advice
-	}
-	command := "robots enforce " + shellWord(r.File) + " --for nginx"
-	if r.Remedy.Added != nil {
-		// Without "all", the names would take the place of those that are refused by default.
-		command += " --agent " + crawlers.All
-	}
-	for _, name := range r.Remedy.Added {
-		command += " --agent " + shellWord(name)
-	}
-	return append(advice,
-		fmt.Sprintf("The server gave blocked URLs to %s. To have it refuse them (or --for apache, or caddy):",
-			words.List(r.Remedy.Stopped, mostNames)),
-		command)
-}
-
 var (
 	// A name comes from a client's header, so only one that no shell or flag could misread goes into a command.
 	plainName = regexp.MustCompile(`^[A-Za-z0-9][\w .!+-]*$`)
 	bareWord  = regexp.MustCompile(`^[\w./:+-]+$`)
 )
-
-func shellWord(text string) string {
-	if bareWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

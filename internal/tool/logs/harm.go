@@ -2,7 +2,6 @@ package logs
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -50,15 +49,6 @@ var (
 
 // Harms has the worst of each kind.
 type Harms []Harm
-
-// String gives the harms as one cell of a table.
-func (list Harms) String() string {
-	var parts []string
-	for _, h := range list {
-		parts = append(parts, fmt.Sprintf("%s (%s): %d, %s", h.Kind, h.Statuses.codes(), h.Requests, h.Course))
-	}
-	return strings.Join(parts, "; ")
-}
 
 func worstFirst(a, b Harm) int {
 	mild := func(h Harm) int {

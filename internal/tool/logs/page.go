@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 )
@@ -103,11 +101,6 @@ func (r *Result) tone() report.Tone {
 	return ""
 }
 
-func (r *Result) isUncertain() bool {
-	unsure := r.sum(func(c Crawler) int { return c.Unsure })
-	return r.Unjudged != nil || r.Unserved != "" || r.doubt() != "" || unsure > 0
-}
-
 func (r *Result) tiles() []report.Tile {
 	// Nobody breaks a file that nobody gets, and that is no good news.
 	none := good
@@ -198,41 +191,6 @@ func (c Crawler) row() []report.Cell {
 	}
 }
 
-func (c Crawler) notes() string {
-	var notes []string
-	switch {
-	case c.IgnoresRobotsTxt:
-		notes = append(notes, "never promised to obey")
-	case c.TooFast > 0 && c.IgnoresCrawlDelay:
-		notes = append(notes, "never promised to obey Crawl-delay")
-	case c.TooFast > 0 && c.CrawlDelay != nil:
-		notes = append(notes, fmt.Sprintf("asked to wait %gs", *c.CrawlDelay))
-	}
-	if c.Refused > 0 {
-		notes = append(notes, fmt.Sprintf("%s refused, %s served", words.Number(c.Refused), words.Number(c.Served)))
-	}
-	if c.Uninformed > 0 {
-		notes = append(notes, words.Number(c.Uninformed)+" excused, as it was not given the file")
-	}
-	if n := c.Excused - c.Uninformed; n > 0 {
-		notes = append(notes, words.Number(n)+" excused by an earlier version")
-	}
-	if c.Unsure > 0 {
-		notes = append(notes, words.Number(c.Unsure)+" may be blocked, if not rewritten")
-	}
-	if c.Claimed && c.Verified > 0 {
-		notes = append(notes, "no verified request broke the file")
-	} else if c.Claimed {
-		notes = append(notes, "name not verified")
-	}
-	if c.Verified == c.Requests {
-		notes = append(notes, "verified")
-	} else if c.Verified > 0 {
-		notes = append(notes, words.Number(c.Verified)+" verified")
-	}
-	return strings.Join(notes, "; ")
-}
-
 func (r *Result) breaches(heading string, withFate bool, of func(Crawler) Breaches) report.Section {
 	const mostBars = 8
 	type entry struct {
@@ -278,15 +236,6 @@ func (r *Result) breaches(heading string, withFate bool, of func(Crawler) Breach
 	return report.Section{Heading: heading, Bars: bars[:min(len(bars), mostBars)], Grid: grid}
 }
 
-// period writes a day only once.
-func period(first, last time.Time) string {
-	from, to := first.Format(timeLayout), last.Format(timeLayout)
-	if from == to {
-		return from
-	}
-	return from + " to " + strings.TrimPrefix(to, first.Format(time.DateOnly)+" ")
-}
-
 func (r *Result) costs() report.Section {
 	const mostAddresses = 3
 	section := report.Section{
@@ -304,26 +253,6 @@ func (r *Result) costs() report.Section {
 		})
 	}
 	return section
-}
-
-// mayBePersonal reports whether a client could be a person's own, such as a feed reader, and did
-// nothing to be stopped for. A report is passed on, so it leaves out the addresses of these.
-func (c Crawler) mayBePersonal() bool {
-	ownDevice := c.Class == "" || c.Class == catalogue.Misc || c.Class == catalogue.Preview
-	return ownDevice && !c.Impostor && !c.Broke
-}
-
-func size(bytes *int64) string {
-	if bytes == nil {
-		return "not logged"
-	} else if *bytes < 1000 {
-		return fmt.Sprintf("%d B", *bytes)
-	}
-	n, units := float64(*bytes)/1000, "kMGTPE"
-	for n >= 999.95 {
-		n, units = n/1000, units[1:]
-	}
-	return fmt.Sprintf("%.1f %cB", n, units[0])
 }
 
 func code(rule string) report.Cell { return report.Cell{Text: words.Shorten(rule, 200), Code: true} }
@@ -346,4 +275,46 @@ func (r *Result) rules() []report.Section {
 			Note:    "A Disallow that every crawler obeys gets no hits, and is still needed.", Grid: idle,
 		},
 	}
+}
+
+func (r *Result) harms() report.Section {
+	type suffered struct {
+		by Crawler
+		Harm
+	}
+	var all []suffered
+	for _, c := range r.Crawlers {
+		for _, h := range c.Harms {
+			all = append(all, suffered{c, h})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b suffered) int { return worstFirst(a.Harm, b.Harm) })
+	grid := &report.Grid{Header: []string{"Crawler", "What happened", "Status", "Requests", "When (UTC)", "Examples"}}
+	var remedies []string
+	unverified := false
+	for _, h := range all {
+		what := report.Cell{Text: harmWords[h.Kind].what, Tone: notable}
+		if h.Grave {
+			what.Tone = bad
+		}
+		if r.SeveralHosts && h.Host != "" {
+			what.Text += " at " + h.Host
+		}
+		when := fmt.Sprintf("%s to %s, %s", h.First.Format(timeLayout), h.Last.Format(timeLayout),
+			courseWords[h.Course])
+		grid.Rows = append(grid.Rows, []report.Cell{
+			{Text: h.by.Agent}, what, {Text: h.Statuses.codes()}, number(h.Requests, ""), {Text: when},
+			{Lines: h.Examples, Code: true},
+		})
+		remedy := harmWords[h.Kind].why + " " + words.Capital(harmWords[h.Kind].action)
+		if !slices.Contains(remedies, remedy) {
+			remedies = append(remedies, remedy)
+		}
+		unverified = unverified || h.Kind == pagesRefused && h.by.Verified == 0
+	}
+	if unverified {
+		remedies = append(remedies,
+			"Before you lift a rule, make sure that these were no impostors: --verify or --ranges tells.")
+	}
+	return report.Section{Heading: "Where the server kept crawlers out", Grid: grid, Items: remedies}
 }

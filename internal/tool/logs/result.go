@@ -182,3 +182,35 @@ func (a *analysis) unserved(answers map[party][]reply, result *Result) string {
 	prominent := crawlers.ByProminence(result.names(func(c Crawler) bool { return names[c.Agent] }))
 	return fmt.Sprintf("robots.txt was not served to %s (%s)", words.List(prominent, 3), statuses.codes())
 }
+
+// Offenders names the crawlers that broke a part of the file that binds them.
+func (r *Result) Offenders() []string { return r.names(func(c Crawler) bool { return c.Broke }) }
+
+// Breached reports whether anyone broke the file under a crawler's name, other than a known impostor.
+func (r *Result) Breached() bool { return slices.ContainsFunc(r.Crawlers, Crawler.inBreach) }
+
+func (c Crawler) inBreach() bool { return c.Broke || c.Claimed }
+
+// isDoubted reports whether the name is likelier to have been forged than the crawler to have broken the file.
+func (c Crawler) isDoubted() bool { return c.Claimed && !c.Broke }
+
+func (r *Result) names(test func(Crawler) bool) (names []string) {
+	for _, c := range r.Crawlers {
+		if test(c) {
+			names = append(names, c.Agent)
+		}
+	}
+	return names
+}
+
+func (r *Result) sum(of func(Crawler) int) (total int) {
+	for _, c := range r.Crawlers {
+		total += of(c)
+	}
+	return total
+}
+
+func (r *Result) isUncertain() bool {
+	unsure := r.sum(func(c Crawler) int { return c.Unsure })
+	return r.Unjudged != nil || r.Unserved != "" || r.doubt() != "" || unsure > 0
+}

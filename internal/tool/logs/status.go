@@ -1,42 +1,11 @@
 package logs
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/robots/robots/internal/engine/dialect"
-	"github.com/robots/robots/internal/output/words"
 )
 
 // Statuses counts responses by their status, which is 0 if it was not logged.
 type Statuses map[int]int
-
-// String gives the statuses as in "200", or "200 ×12, 503 ×1".
-func (s Statuses) String() string {
-	var parts []string
-	for _, status := range slices.Sorted(maps.Keys(s)) {
-		part := fmt.Sprint(status)
-		if status == 0 {
-			part = "unknown"
-		}
-		if len(s) > 1 {
-			part += " ×" + words.Number(s[status])
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, ", ")
-}
-
-// codes gives the statuses without their counts, as in "403, 429".
-func (s Statuses) codes() string {
-	var parts []string
-	for _, status := range slices.Sorted(maps.Keys(s)) {
-		parts = append(parts, fmt.Sprint(status))
-	}
-	return strings.Join(parts, ", ")
-}
 
 func (s Statuses) add(other Statuses) {
 	for status, n := range other {

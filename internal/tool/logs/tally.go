@@ -149,3 +149,10 @@ func (t *tally) result() Crawler {
 	}
 	return c
 }
+
+// mayBePersonal reports whether a client could be a person's own, such as a feed reader, and did
+// nothing to be stopped for. A report is passed on, so it leaves out the addresses of these.
+func (c Crawler) mayBePersonal() bool {
+	ownDevice := c.Class == "" || c.Class == catalogue.Misc || c.Class == catalogue.Preview
+	return ownDevice && !c.Impostor && !c.Broke
+}

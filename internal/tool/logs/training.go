@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/engine/catalogue"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
@@ -71,29 +70,3 @@ func trainingOf(tallies []*tally) (r Training) {
 
 // mayFetchPages tells a crawler that was refused a blocked URL, and is welcome elsewhere, from one that is shut out.
 func (t *tally) mayFetchPages() bool { return t.judges[len(t.judges)-1].Allowed(harm.AnyPage) }
-
-// sentence is "" if no training crawler came.
-func (r Training) sentence() string {
-	var clauses []string
-	add := func(before string, names []string, after string) {
-		if names != nil {
-			clauses = append(clauses, before+words.List(names, 3)+after)
-		}
-	}
-	add("", r.Served, " still got blocked pages")
-	add("robots.txt lets in ", r.Allowed, "")
-	isKeptOut := clauses == nil
-	add("the server now refuses ", r.Refused, "")
-	add("", r.Unserved, " took no page of late")
-	if clauses == nil {
-		return ""
-	}
-	opening := "AI training crawlers are not kept out: "
-	if isKeptOut {
-		opening = "The AI training crawlers that came are kept out: "
-	}
-	if !r.LastServed.IsZero() {
-		clauses = append(clauses, "the last page went out at "+r.LastServed.Format(timeLayout)+" UTC")
-	}
-	return opening + strings.Join(clauses, "; ") + "."
-}

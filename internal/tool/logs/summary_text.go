@@ -9,17 +9,6 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// Offenders names the crawlers that broke a part of the file that binds them.
-func (r *Result) Offenders() []string { return r.names(func(c Crawler) bool { return c.Broke }) }
-
-// Breached reports whether anyone broke the file under a crawler's name, other than a known impostor.
-func (r *Result) Breached() bool { return slices.ContainsFunc(r.Crawlers, Crawler.inBreach) }
-
-func (c Crawler) inBreach() bool { return c.Broke || c.Claimed }
-
-// isDoubted reports whether the name is likelier to have been forged than the crawler to have broken the file.
-func (c Crawler) isDoubted() bool { return c.Claimed && !c.Broke }
-
 // doubt says whose names were used to break the file, and may well be forged, or is "".
 func (r *Result) doubt() string {
 	names := r.names(Crawler.isDoubted)
@@ -48,22 +37,6 @@ func (r *Result) culprits() string {
 		who = words.Capital(who)
 	}
 	return strings.Join(append(parts, who+words.List(claimed, 3)), " and ")
-}
-
-func (r *Result) names(test func(Crawler) bool) (names []string) {
-	for _, c := range r.Crawlers {
-		if test(c) {
-			names = append(names, c.Agent)
-		}
-	}
-	return names
-}
-
-func (r *Result) sum(of func(Crawler) int) (total int) {
-	for _, c := range r.Crawlers {
-		total += of(c)
-	}
-	return total
 }
 
 // Alarm says in a sentence how the server harmed search crawlers, or is "" if it did not.
@@ -102,37 +75,6 @@ func (r *Result) harmsInWords(wanted func(Harm) bool) (what string, goesOn bool)
 		}
 	}
 	return strings.Join(clauses, ", and "), goesOn
-}
-
-// Action says what to do first.
-func (r *Result) Action() string {
-	for _, kind := range harmKinds {
-		isGrave := func(h Harm) bool { return h.Kind == kind && h.Grave }
-		if r.names(func(c Crawler) bool { return slices.ContainsFunc(c.Harms, isGrave) }) != nil {
-			return "What to do: " + harmWords[kind].action
-		}
-	}
-	isNowRefused := func(name string) bool { return slices.Contains(r.NowRefused, name) }
-	toRefuse := slices.DeleteFunc(slices.Clone(r.Remedy.Stopped), isNowRefused)
-	goesOn := func(c Crawler) bool { return c.Broke && c.Served+c.TooFast > 0 && !isNowRefused(c.Agent) }
-	switch {
-	case r.Unjudged != nil:
-		return ""
-	case len(toRefuse) > 0:
-		return "What to do: have the server refuse " + words.List(toRefuse, mostNames) +
-			", with the robots enforce command below."
-	case r.doubt() != "" || r.Unconfirmed != "":
-		return "What to do: check the crawlers' addresses before you block anyone."
-	case r.Unserved != "":
-		return "What to do: have /robots.txt answer 200 to everyone."
-	case r.names(goesOn) != nil:
-		return "What to do: if they are not the site's own tools, limit or refuse them at the server."
-	case len(r.Training.Allowed) > 0:
-		return "What to do: nothing, unless AI training is unwelcome; robots generate --block ai-training refuses it."
-	case r.isUncertain() || len(r.Training.Served) > 0:
-		return "What to do: look at the notes on each crawler below."
-	}
-	return "Nothing needs to be done."
 }
 
 // Verdict says in a few sentences what the logs show.
@@ -193,4 +135,30 @@ func (r *Result) obedience(wellServed bool) string {
 		return r.Unserved + ", so its rules went unseen."
 	}
 	return none + " that is bound by robots.txt broke it."
+}
+
+// sentence is "" if no training crawler came.
+func (r Training) sentence() string {
+	var clauses []string
+	add := func(before string, names []string, after string) {
+		if names != nil {
+			clauses = append(clauses, before+words.List(names, 3)+after)
+		}
+	}
+	add("", r.Served, " still got blocked pages")
+	add("robots.txt lets in ", r.Allowed, "")
+	isKeptOut := clauses == nil
+	add("the server now refuses ", r.Refused, "")
+	add("", r.Unserved, " took no page of late")
+	if clauses == nil {
+		return ""
+	}
+	opening := "AI training crawlers are not kept out: "
+	if isKeptOut {
+		opening = "The AI training crawlers that came are kept out: "
+	}
+	if !r.LastServed.IsZero() {
+		clauses = append(clauses, "the last page went out at "+r.LastServed.Format(timeLayout)+" UTC")
+	}
+	return opening + strings.Join(clauses, "; ") + "."
 }
