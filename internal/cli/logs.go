@@ -75,11 +75,14 @@ the server kept a search crawler out; 2 if nothing could be judged.`,
 		if err != nil {
 			return err
 		}
-		if result.Breached() || result.Alarm() != "" {
+		for _, caveat := range result.Caveats() {
+			a.warn(caveat)
+		}
+		if result.Breached() || result.KeptOut() != nil {
 			a.exit(answerNo)
 		}
-		if result.Unjudged != nil {
-			a.fail(result.Unjudged)
+		if result.NothingJudged {
+			a.fail(result.Unjudged())
 		}
 		return a.printLogs(result, *format, *all, *byRule)
 	}

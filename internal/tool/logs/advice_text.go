@@ -2,60 +2,55 @@ package logs
 
 import (
 	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-var harmWords = map[HarmKind]struct{ what, why, action string }{
+// harmWords has, for each kind, its name, its clause with the crawlers and statuses, and why it matters.
+var harmWords = map[HarmKind]struct{ name, clause, why string }{
 	robotsFailed: {
-		"robots.txt failed", "A crawler that cannot get robots.txt may stop crawling the whole site.",
-		"have /robots.txt answer 200, even during maintenance, and exempt it from rate limits.",
+		"robots.txt failed", "robots.txt failed for %s (%s)",
+		"A crawler that cannot get robots.txt may stop crawling the whole site.",
 	},
 	pagesRefused: {
-		"allowed URLs refused", "A crawler cannot index what it is refused.",
-		"look for a firewall, CDN or rate-limit rule that catches the crawler. " +
-			"If that is meant, block it in robots.txt too.",
+		"allowed URLs refused", "the server refused %s (%s) on URLs that robots.txt allows",
+		"A crawler cannot index what it is refused.",
 	},
 	pagesFailed: {
-		"allowed URLs failed", "Crawlers slow down on server errors, and drop pages that keep failing.",
-		"look in the server's error log at those times.",
+		"allowed URLs failed", "pages failed for %s (%s)",
+		"Crawlers slow down on server errors, and drop pages that keep failing.",
 	},
+}
+
+var stepWords = map[Step]string{
+	Step(robotsFailed): "have /robots.txt answer 200, even during maintenance, and exempt it from rate limits.",
+	Step(pagesRefused): "look for a firewall, CDN or rate-limit rule that catches the crawler. " +
+		"If that is meant, block it in robots.txt too.",
+	Step(pagesFailed): "look in the server's error log at those times.",
+	checkAddresses:    "check the crawlers' addresses before you block anyone.",
+	serveFile:         "have /robots.txt answer 200 to everyone.",
+	limitOffenders:    "if they are not the site's own tools, limit or refuse them at the server.",
+	weighTraining:     "nothing, unless AI training is unwelcome; robots generate --block ai-training refuses it.",
+	readNotes:         "look at the notes on each crawler below.",
 }
 
 var courseWords = map[Course]string{ongoing: "no recovery logged", intermittent: "on and off", ended: "recovered"}
 
 // Action says what to do first.
 func (r *Result) Action() string {
-	for _, kind := range harmKinds {
-		isGrave := func(h Harm) bool { return h.Kind == kind && h.Grave }
-		if r.names(func(c Crawler) bool { return slices.ContainsFunc(c.Harms, isGrave) }) != nil {
-			return "What to do: " + harmWords[kind].action
-		}
-	}
-	isNowRefused := func(name string) bool { return slices.Contains(r.NowRefused, name) }
-	toRefuse := slices.DeleteFunc(slices.Clone(r.Remedy.Stopped), isNowRefused)
-	goesOn := func(c Crawler) bool { return c.Broke && c.Served+c.TooFast > 0 && !isNowRefused(c.Agent) }
-	switch {
-	case r.Unjudged != nil:
+	switch r.FirstStep {
+	case noStep:
 		return ""
-	case len(toRefuse) > 0:
-		return "What to do: have the server refuse " + words.List(toRefuse, mostNames) +
+	case relax:
+		return "Nothing needs to be done."
+	case enforceFile:
+		return "What to do: have the server refuse " + words.List(r.toRefuse(), mostNames) +
 			", with the robots enforce command below."
-	case r.doubt() != "" || r.Unconfirmed != "":
-		return "What to do: check the crawlers' addresses before you block anyone."
-	case r.Unserved != "":
-		return "What to do: have /robots.txt answer 200 to everyone."
-	case r.names(goesOn) != nil:
-		return "What to do: if they are not the site's own tools, limit or refuse them at the server."
-	case len(r.Training.Allowed) > 0:
-		return "What to do: nothing, unless AI training is unwelcome; robots generate --block ai-training refuses it."
-	case r.isUncertain() || len(r.Training.Served) > 0:
-		return "What to do: look at the notes on each crawler below."
 	}
-	return "Nothing needs to be done."
+	return "What to do: " + stepWords[r.FirstStep]
 }
 
 // enforcement says how to have the server refuse the crawlers that it served blocked URLs.
@@ -80,6 +75,8 @@ func (r *Result) enforcement() []string {
 			words.List(r.Remedy.Stopped, mostNames)),
 		command)
 }
+
+var bareWord = regexp.MustCompile(`^[\w./:+-]+$`)
 
 func shellWord(text string) string {
 	if bareWord.MatchString(text) {

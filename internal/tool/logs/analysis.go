@@ -15,24 +15,13 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// A Config says what the logs are held against. Only Versions is needed.
+// A Config is a Request with the files that it names read. Only Versions is needed.
 type Config struct {
-	Versions []Version
-	// Archived says that the versions are an archive's.
-	Archived bool
-	Draft    *verdict.Site
-	// Crawlers, if it has names, are the only ones to report on.
-	Crawlers crawlers.Selection
-	// Host picks one virtual host, or is "all" if every one has this robots.txt.
-	Host string
-	// TrustURLs says that the server rewrites no URL, so that a log of decoded paths can be judged.
-	TrustURLs bool
+	Request
+	Versions  []Version
+	DraftSite *verdict.Site
+	Lists     []Ranges
 	Format    accesslog.Options
-	Ranges    []Ranges
-	// Resolver turns on forward-confirmed reverse DNS.
-	Resolver Resolver
-	// Progress is told of each batch of requests.
-	Progress func(requests int)
 }
 
 // An analysis is the running tally of any number of logs.
@@ -78,8 +67,8 @@ func newAnalysis(config Config) (*analysis, error) {
 	for _, v := range h {
 		files = append(files, v.Site.File())
 	}
-	if config.Draft != nil {
-		files = append(files, config.Draft.File())
+	if config.DraftSite != nil {
+		files = append(files, config.DraftSite.File())
 	}
 	identifier, err := newIdentifier(files, config.Crawlers)
 	if err != nil {
@@ -87,7 +76,7 @@ func newAnalysis(config Config) (*analysis, error) {
 	}
 	return &analysis{
 		config: config, history: h, crawlers: identifier, hosts: hosts,
-		verifier: newVerifier(config.Ranges, config.Resolver),
+		verifier: newVerifier(config.Lists, config.Resolver),
 		hits:     make([]int, len(h.current().File().Doc.Lines)+1), servedFrom: make(folders, sizeForSite),
 	}, nil
 }
@@ -207,7 +196,7 @@ func (a *analysis) judge(t *tally, who party, v *visit) {
 	today := t.judges[newest].Verdict(v.Target, sent)
 	a.hits[today.Line]++
 	t.latest.note(v, today.Allowed)
-	if a.config.Draft != nil {
+	if a.config.DraftSite != nil {
 		a.tryDraft(t, v, today, sent)
 	}
 	oldest, latest, known := a.history.held(v.Time)
@@ -286,7 +275,7 @@ func (a *analysis) tallyOf(c *crawler, s standing) *tally {
 		slot = &c.apart
 	}
 	if *slot == nil {
-		*slot = newTally(len(a.tallies), c, a.history, a.config.Draft)
+		*slot = newTally(len(a.tallies), c, a.history, a.config.DraftSite)
 		a.tallies = append(a.tallies, *slot)
 	}
 	(*slot).Impostor = (*slot).Impostor || s == impostor

@@ -84,7 +84,7 @@ func (a *analysis) blame(excuseFor func(party) excuse) (doubtful int) {
 		drafted.add(a.tallies[key.tally], key.kind, e)
 	}
 	for t, rules := range drafted {
-		t.DraftRules = breachesOf(rules, func(int32) verdict.Site { return *a.config.Draft })
+		t.DraftRules = breachesOf(rules, func(int32) verdict.Site { return *a.config.DraftSite })
 	}
 	return doubtful
 }

@@ -2,9 +2,6 @@ package logs
 
 import (
 	"time"
-
-	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/output/words"
 )
 
 // A calendar divides the time that the logs cover into periods, which it widens
@@ -46,56 +43,15 @@ func (c *calendar) cover(second int64, tallies []*tally) {
 	}
 }
 
-// unit names the length of a period.
-func (c *calendar) unit() string {
-	n, name := c.width/minute, "minute"
-	if c.width >= day {
-		n, name = c.width/day, "day"
-	} else if c.width >= hour {
-		n, name = c.width/hour, "hour"
-	}
-	if n == 1 {
-		return name
-	}
-	return words.Count(n, name)
-}
+// start is when the first period begins.
+func (c *calendar) start() time.Time { return instant(c.period(c.first) * c.width) }
 
-// timeline gives a series to each of the first few tallies, and one to the rest.
-func (c *calendar) timeline(tallies []*tally) *report.Timeline {
-	const colours = 8
-	layout, start := "2006-01-02 15:04", c.period(c.first)
-	if c.width >= day {
-		layout = time.DateOnly
+// activity returns a tally's requests in each period.
+func (c *calendar) activity(t *tally) []int {
+	first := c.period(c.first)
+	requests := make([]int, c.period(c.last)-first+1)
+	for period, n := range t.periods {
+		requests[period-first] = n
 	}
-	line := new(report.Timeline)
-	for period := start; period <= c.period(c.last); period++ {
-		line.Periods = append(line.Periods, instant(period*c.width).Format(layout))
-	}
-	for i, t := range tallies {
-		if i < colours {
-			line.Series = append(line.Series, report.Series{Label: t.name(), Values: make([]int, len(line.Periods))})
-		} else {
-			line.Series[colours-1].Label = words.Count(i-colours+2, "other")
-		}
-		for period, n := range t.periods {
-			line.Series[min(i, colours-1)].Values[period-start] += n
-		}
-	}
-	return line
-}
-
-// spans says when each of the tallies came.
-func (c *calendar) spans(tallies []*tally) []report.Span {
-	start := c.period(c.first)
-	spans := make([]report.Span, len(tallies))
-	for i, t := range tallies {
-		spans[i] = report.Span{
-			Series: report.Series{Label: t.name(), Values: make([]int, c.period(c.last)-start+1)},
-			First:  instant(t.first).Format(timeLayout), Last: instant(t.last).Format(timeLayout),
-		}
-		for period, n := range t.periods {
-			spans[i].Values[period-start] = n
-		}
-	}
-	return spans
+	return requests
 }

@@ -26,7 +26,7 @@ func TestOnlyAVerifiedRequestConvictsASearchEngine(t *testing.T) {
 		{[]Ranges{ranges}, "10.0.0.1", false, true},
 		{[]Ranges{ranges}, "192.0.2.2", true, false},
 	} {
-		r := analyse(t, Config{Versions: []Version{undated("Disallow: /cart")}, Ranges: c.ranges},
+		r := analyse(t, Config{Versions: []Version{undated("Disallow: /cart")}, Lists: c.ranges},
 			line("192.0.2.1", 0, "/a", "Googlebot/2.1")+line(c.address, time.Hour, "/a/../cart", "Googlebot/2.1"))
 		got, summary := r.Crawlers[0], r.Verdict()
 		if got.Broke != c.broke || got.Claimed != c.claimed || strings.Contains(summary, "Googlebot broke") != c.broke {
@@ -41,7 +41,7 @@ func TestOnlyAVerifiedRequestConvictsASearchEngine(t *testing.T) {
 func TestARewrittenURLBlamesNoOne(t *testing.T) {
 	const rewritten = `{"time":"2026-03-01T00:00:00Z","uri":"/cart.php","status":200,"ua":"GPTBot/1"}`
 	config := Config{Versions: []Version{undated("Disallow: /cart")}}
-	if r := analyse(t, config, rewritten); r.Breached() || r.Unjudged == nil || r.Crawlers[0].Unsure != 1 {
+	if r := analyse(t, config, rewritten); r.Breached() || r.Unjudged() == nil || r.Crawlers[0].Unsure != 1 {
 		t.Errorf("alone: %s", r.Verdict())
 	}
 	r := analyse(t, config, rewritten, line("192.0.2.1", 0, "/a", gptbot))
@@ -52,7 +52,7 @@ func TestARewrittenURLBlamesNoOne(t *testing.T) {
 		t.Error("a second log hid the evidence of the first")
 	}
 	config.TrustURLs = true
-	if r := analyse(t, config, rewritten); !r.Breached() || r.Unjudged != nil {
+	if r := analyse(t, config, rewritten); !r.Breached() || r.Unjudged() != nil {
 		t.Errorf("trusted: %s", r.Verdict())
 	}
 	layout, err := accesslog.ParseLayout("$time_iso8601|$uri|$http_user_agent")
@@ -60,7 +60,7 @@ func TestARewrittenURLBlamesNoOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	config.TrustURLs, config.Format.Layout = false, layout
-	if r := analyse(t, config, "2026-03-01T00:00:00+00:00|/cart|GPTBot/1"); r.Breached() || r.Unjudged == nil {
+	if r := analyse(t, config, "2026-03-01T00:00:00+00:00|/cart|GPTBot/1"); r.Breached() || r.Unjudged() == nil {
 		t.Errorf("in a layout: %s", r.Verdict())
 	}
 }
@@ -70,7 +70,7 @@ func TestNoOneIsBlamedByAnotherSitesRules(t *testing.T) {
 		host, other string
 		asks        bool
 	}{{"", "blog.example", true}, {"", "www.shop.example", false}, {"all", "blog.example", false}} {
-		a, err := newAnalysis(Config{Versions: []Version{undated("Disallow: /cart")}, Host: c.host})
+		a, err := newAnalysis(Config{Versions: []Version{undated("Disallow: /cart")}, Request: Request{Host: c.host}})
 		if err != nil {
 			t.Fatal(err)
 		}

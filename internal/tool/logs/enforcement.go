@@ -89,8 +89,5 @@ func (a *analysis) refusedWith(names []string) map[string]bool {
 	return keys
 }
 
-var (
-	// A name comes from a client's header, so only one that no shell or flag could misread goes into a command.
-	plainName = regexp.MustCompile(`^[A-Za-z0-9][\w .!+-]*$`)
-	bareWord  = regexp.MustCompile(`^[\w./:+-]+$`)
-)
+// A name comes from a client's header, so only one that no shell or flag could misread goes into a command.
+var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w .!+-]*$`)

@@ -47,7 +47,7 @@ func TestACrawlerIsExcusedWhileItHadNoFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := Config{Versions: []Version{undated("Disallow: /cart")}, Ranges: []Ranges{ranges}}
+	config := Config{Versions: []Version{undated("Disallow: /cart")}, Lists: []Ranges{ranges}}
 	for _, c := range []struct {
 		name, agent, events string
 		excused             bool
@@ -85,12 +85,15 @@ func TestACrawlerIsExcusedWhileItHadNoFile(t *testing.T) {
 			"0s /robots.txt 404, 1s /robots.txt 200 GPTBot GET shop.example 192.0.2.9, 1h /cart 200", true},
 	} {
 		r := inAnyOrder(t, config, story(t, c.agent, c.events))
-		blocked, excused := r.sum(func(c Crawler) int { return c.Blocked }), r.sum(func(c Crawler) int { return c.Excused })
+		blocked, excused := r.Total.Blocked, 0
+		for _, crawler := range r.Crawlers {
+			excused += crawler.Excused
+		}
 		if blocked+excused != 1 || (excused == 1) != c.excused || r.Breached() == c.excused {
 			t.Errorf("%s: %d blocked, %d excused", c.name, blocked, excused)
 		}
-		if c.excused && !strings.Contains(strings.Join(r.Caveats, ""), "was not served") {
-			t.Errorf("%s: no warning in %q", c.name, r.Caveats)
+		if c.excused && !strings.Contains(strings.Join(r.Caveats(), ""), "was not served") {
+			t.Errorf("%s: no warning in %q", c.name, r.Caveats())
 		}
 	}
 }
@@ -112,8 +115,8 @@ func TestPastItsCapTheCounterErrsForTheCrawlerInAnyOrder(t *testing.T) {
 	r := analyse(t, config, strings.Join(lines, ""))
 	got := r.Crawlers[0]
 	if got.Blocked+got.Excused != requests || got.Excused <= excused || got.Excused > excused+4 ||
-		!strings.Contains(strings.Join(r.Caveats, ""), "excused wrongly") {
-		t.Errorf("%d blocked, %d excused; %q", got.Blocked, got.Excused, r.Caveats)
+		!strings.Contains(strings.Join(r.Caveats(), ""), "excused wrongly") {
+		t.Errorf("%d blocked, %d excused; %q", got.Blocked, got.Excused, r.Caveats())
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 	if shuffled := analyse(t, config, strings.Join(lines, "")).Crawlers[0]; !reflect.DeepEqual(got, shuffled) {

@@ -88,7 +88,7 @@ func TestRefusingImpostorsIsNoHarm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := Config{Versions: []Version{undated("")}, Ranges: []Ranges{ranges}}
+	config := Config{Versions: []Version{undated("")}, Lists: []Ranges{ranges}}
 	r := inAnyOrder(t, config, story(t, googlebot, series(0, time.Hour, 9, "/%d 403")))
 	if got := r.Crawlers[0]; !got.Impostor || len(got.Harms) > 0 {
 		t.Errorf("got %+v", got)
@@ -111,12 +111,12 @@ func TestBehindACDNALockoutIsNoAllClear(t *testing.T) {
 		{"it is used, so even a burst is grave", "403", "198.51.100.1", "The site risks", true, false},
 	} {
 		log := strings.Join(story(t, googlebot, series(0, time.Second, 3, "/%d "+c.status)), "")
-		config := Config{Versions: []Version{undated("")}, Ranges: []Ranges{ranges}}
+		config := Config{Versions: []Version{undated("")}, Lists: []Ranges{ranges}}
 		config.Format.Forwarded = c.forwarded
 		r := analyse(t, config, strings.ReplaceAll(log, "\n", ` "`+c.header+"\"\n"))
-		advised := strings.Contains(fmt.Sprint(r.Caveats), "add --forwarded")
+		advised := strings.Contains(fmt.Sprint(r.Caveats()), "add --forwarded")
 		if !strings.HasPrefix(r.Verdict(), c.want) || advised != c.advised {
-			t.Errorf("%s: %q, %q", c.name, r.Verdict(), r.Caveats)
+			t.Errorf("%s: %q, %q", c.name, r.Verdict(), r.Caveats())
 		}
 	}
 }

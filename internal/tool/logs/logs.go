@@ -54,7 +54,7 @@ type Request struct {
 	// Open opens a log or a file of ranges, and Load gets a robots.txt.
 	Open func(name string) (io.ReadCloser, error)
 	Load func(ctx context.Context, name string) (*source.Source, error)
-	// Warn is told of each caveat as it arises, Fail of each log that cannot be read to its end,
+	// Warn is told of what may mislead in a log, Fail of each log that cannot be read to its end,
 	// and Progress of requests as they are read.
 	Warn     func(string)
 	Fail     func(error)
@@ -64,8 +64,8 @@ type Request struct {
 // A job is one run.
 type job struct {
 	Request
-	// caveats are the warnings and errors so far, which the Result carries.
-	caveats []string
+	// problems are the warnings and errors so far, which the Result carries.
+	problems []string
 }
 
 // Run reads every log that it can. If ctx ends first, it reports on what it has read.
@@ -84,18 +84,12 @@ func Run(ctx context.Context, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, caveat := range result.Caveats {
-		j.caveat(caveat)
-	}
-	result.Caveats = j.caveats
+	result.ReadProblems = j.problems
 	return result, nil
 }
 
 func (j *job) config(ctx context.Context) (config Config, err error) {
-	config = Config{
-		Archived: j.Archive != "", Crawlers: j.Crawlers, Host: j.Host, TrustURLs: j.TrustURLs,
-		Format: accesslog.Options{Forwarded: j.Forwarded}, Resolver: j.Resolver, Progress: j.Progress,
-	}
+	config = Config{Request: j.Request, Format: accesslog.Options{Forwarded: j.Forwarded}}
 	if j.Layout != "" {
 		if config.Format.Layout, err = accesslog.ParseLayout(j.Layout); err != nil {
 			return config, field.Errorf("%v: %w", field.Name("log_format"), err)
@@ -109,14 +103,14 @@ func (j *job) config(ctx context.Context) (config Config, err error) {
 		if err != nil {
 			return config, err
 		}
-		config.Draft = new(verdict.SiteOf(src))
+		config.DraftSite = new(verdict.SiteOf(src))
 	}
 	for _, arg := range j.Ranges {
 		ranges, err := j.loadRanges(splitOwner(arg))
 		if err != nil {
 			return config, err
 		}
-		config.Ranges = append(config.Ranges, ranges)
+		config.Lists = append(config.Lists, ranges)
 	}
 	return config, nil
 }
@@ -140,7 +134,7 @@ func (j *job) versions(ctx context.Context) (versions []Version, _ error) {
 			return nil, err
 		}
 		versions = append(versions, Version{Site: verdict.SiteOf(src), Since: since})
-		j.caveats = append(j.caveats, src.Warnings()...)
+		j.problems = append(j.problems, src.Warnings()...)
 	}
 	return versions, nil
 }
@@ -162,7 +156,7 @@ func (j *job) readLogs(ctx context.Context, a *analysis) {
 	seen := map[string]bool{}
 	for _, name := range j.Logs {
 		if seen[filepath.Clean(name)] {
-			j.caveat(name + " is given twice, and read once")
+			j.warn(name + " is given twice, and read once")
 			continue
 		}
 		seen[filepath.Clean(name)] = true
@@ -188,7 +182,7 @@ func (j *job) readLog(ctx context.Context, a *analysis, name string) error {
 	}
 	stats, err := a.Read(ctx, f)
 	if stats.Requests > 0 && stats.Unreadable > 0 {
-		j.caveat(fmt.Sprintf("%s: skipped %s of %s", name, words.Count(stats.Unreadable, "unreadable line"),
+		j.warn(fmt.Sprintf("%s: skipped %s of %s", name, words.Count(stats.Unreadable, "unreadable line"),
 			words.Number(stats.Requests+stats.Unreadable)))
 		// The lines hold visitors' addresses, so they stay out of a page that is passed on.
 		for _, s := range stats.Samples {
@@ -196,23 +190,23 @@ func (j *job) readLog(ctx context.Context, a *analysis, name string) error {
 		}
 	}
 	for _, warning := range stats.Warnings {
-		j.caveat(name + ": " + warning)
+		j.warn(name + ": " + warning)
 	}
 	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if err == nil && stats.Requests == 0 {
-		j.caveat(name + " holds no requests")
+		j.warn(name + " holds no requests")
 	}
 	return err
 }
 
-func (j *job) caveat(message string) {
+func (j *job) warn(message string) {
 	j.Warn(message)
-	j.caveats = append(j.caveats, message)
+	j.problems = append(j.problems, message)
 }
 
 func (j *job) fail(err error) {
 	j.Fail(err)
-	j.caveats = append(j.caveats, err.Error())
+	j.problems = append(j.problems, err.Error())
 }

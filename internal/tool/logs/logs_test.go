@@ -77,7 +77,7 @@ func TestOnlyWhatEveryHeldVersionBlocksIsBlamed(t *testing.T) {
 func TestPaceIsTheSameInAnyOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, delay := range []float64{0.5, 1, 2.5, 10, 100} {
-		config := Config{Versions: []Version{undated(fmt.Sprint("Crawl-delay: ", delay))}, Host: "all"}
+		config := Config{Versions: []Version{undated(fmt.Sprint("Crawl-delay: ", delay))}, Request: Request{Host: "all"}}
 		for _, obedient := range []bool{true, false} {
 			var lines []string
 			want := 0
@@ -112,11 +112,11 @@ func TestPacePastItsCapBlamesNoOneAndSaysSo(t *testing.T) {
 	}
 	r := analyse(t, Config{Versions: []Version{undated("Crawl-delay: 64")}}, log.String())
 	charted := 0
-	for _, n := range r.Timeline.Series[0].Values {
+	for _, n := range r.Activity[0] {
 		charted += n
 	}
-	if r.Crawlers[0].TooFast != 0 || len(r.Caveats) != 1 || charted != r.Requests || len(r.Timeline.Periods) > 122 {
-		t.Errorf("%d too fast; %d of %d charted in %d periods; %q", r.Crawlers[0].TooFast, charted, r.Requests, len(r.Timeline.Periods), r.Caveats)
+	if r.Crawlers[0].TooFast != 0 || len(r.Caveats()) != 1 || charted != r.Requests || len(r.Activity[0]) > 122 {
+		t.Errorf("%d too fast; %d of %d charted in %d periods; %q", r.Crawlers[0].TooFast, charted, r.Requests, len(r.Activity[0]), r.Caveats())
 	}
 }
 

@@ -22,14 +22,15 @@ const timeLayout = "2006-01-02 15:04"
 // PageWithCaveats is Page for a reader who will not see the warnings.
 func (r *Result) PageWithCaveats(rows int) report.Page {
 	page := r.Page(rows)
-	if r.Caveats == nil {
+	caveats := slices.Concat(r.ReadProblems, r.Caveats())
+	if caveats == nil {
 		return page
 	}
 	at := 0
-	if r.Alarm() != "" {
+	if r.KeptOut() != nil {
 		at = 1 // after the harm itself
 	}
-	page.Sections = slices.Insert(page.Sections, at, report.Section{Heading: "Bear in mind", Items: r.Caveats})
+	page.Sections = slices.Insert(page.Sections, at, report.Section{Heading: "Bear in mind", Items: caveats})
 	return page
 }
 
@@ -42,8 +43,8 @@ func (r *Result) Page(rows int) report.Page {
 	page := report.Page{
 		Title: r.title(), Tone: r.tone(),
 		Subtitle: fmt.Sprintf("%s from %s to %s UTC: "+shares, words.Count(r.Requests, "request"),
-			r.First.Format(timeLayout), r.Last.Format(timeLayout), words.Number(r.Crawled),
-			words.Number(r.Requests-r.Crawled)),
+			r.First.Format(timeLayout), r.Last.Format(timeLayout), words.Number(r.Total.Requests),
+			words.Number(r.Requests-r.Total.Requests)),
 		Summary: strings.TrimSpace(r.Verdict() + " " + r.Action()),
 		Tiles:   r.tiles(), Contents: true,
 	}
@@ -53,18 +54,8 @@ func (r *Result) Page(rows int) report.Page {
 	if len(r.Crawlers) == 0 {
 		return page
 	}
-	page.Sections = []report.Section{
-		r.harms(),
-		{
-			Heading: "Crawlers' requests over time", Note: "A column for every " + r.Period + ", in UTC.",
-			Timeline: r.Timeline,
-		},
-		r.crawlers(),
-		{
-			Heading: "When each crawler came", Spans: r.Spans,
-			Note: "Times are in UTC. Each strip covers all of the logs, and is scaled to that crawler's busiest time.",
-		},
-	}
+	timeline, spans := r.charts()
+	page.Sections = []report.Section{r.harms(), timeline, r.crawlers(), spans}
 	if r.Draft != "" {
 		drafted := r.breaches("What "+r.Draft+" would block", false, func(c Crawler) Breaches { return c.DraftRules })
 		page.Sections = append(page.Sections, drafted)
@@ -93,7 +84,7 @@ func (r *Result) title() string {
 
 func (r *Result) tone() report.Tone {
 	switch {
-	case r.Alarm() != "" || r.Offenders() != nil:
+	case r.KeptOut() != nil || r.Offenders() != nil:
 		return bad
 	case r.isUncertain():
 		return notable
@@ -104,7 +95,7 @@ func (r *Result) tone() report.Tone {
 func (r *Result) tiles() []report.Tile {
 	// Nobody breaks a file that nobody gets, and that is no good news.
 	none := good
-	if r.Alarm() != "" || r.isUncertain() {
+	if r.KeptOut() != nil || r.isUncertain() {
 		none = ""
 	}
 	tile := func(n int, label string, tone report.Tone) report.Tile {
@@ -123,15 +114,15 @@ func (r *Result) tiles() []report.Tile {
 	}
 	tiles := []report.Tile{
 		report.Counted(crawlers, "crawler", "crawlers"),
-		report.Counted(r.Crawled, "crawler request", "crawler requests"),
+		report.Counted(r.Total.Requests, "crawler request", "crawler requests"),
 		tile(len(r.Offenders()), "broke the file", bad),
-		tile(r.sum(func(c Crawler) int { return c.Blocked }), "for blocked URLs", notable),
-		tile(r.sum(func(c Crawler) int { return c.TooFast }), "too fast", notable),
+		tile(r.Total.Blocked, "for blocked URLs", notable),
+		tile(r.Total.TooFast, "too fast", notable),
 	}
-	if refused := r.sum(func(c Crawler) int { return c.Refused }); refused > 0 {
-		tiles = append(tiles, tile(refused, "blocked and refused", good))
+	if r.Total.Refused > 0 {
+		tiles = append(tiles, tile(r.Total.Refused, "blocked and refused", good))
 	}
-	if kept := len(r.names(func(c Crawler) bool { return len(c.Harms) > 0 && c.Harms[0].Grave })); kept > 0 {
+	if kept := len(r.KeptOut()); kept > 0 {
 		tiles = slices.Insert(tiles, 0, report.Counted(kept, "search crawler kept out", "search crawlers kept out"))
 		tiles[0].Tone = bad
 	}
@@ -139,7 +130,7 @@ func (r *Result) tiles() []report.Tile {
 		tiles = append(tiles, tile(forged, "by impostors", notable))
 	}
 	if r.Draft != "" {
-		tiles = append(tiles, tile(r.sum(func(c Crawler) int { return c.DraftBlocked }), "blocked by the draft", ""))
+		tiles = append(tiles, tile(r.Total.DraftBlocked, "blocked by the draft", ""))
 	}
 	return tiles
 }
@@ -192,27 +183,20 @@ func (c Crawler) row() []report.Cell {
 }
 
 func (r *Result) breaches(heading string, withFate bool, of func(Crawler) Breaches) report.Section {
-	const mostBars = 8
 	type entry struct {
 		agent string
 		Breach
 	}
 	var entries []entry
-	var bars []report.Bar
 	for _, c := range r.Crawlers {
 		if withFate && c.isDoubted() {
 			c.Agent += " (unverified)"
 		}
-		bar := report.Bar{Label: c.Agent}
 		for _, b := range of(c) {
-			entries, bar.Value = append(entries, entry{c.Agent, b}), bar.Value+b.Requests
-		}
-		if bar.Value > 0 {
-			bars = append(bars, bar)
+			entries = append(entries, entry{c.Agent, b})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return b.Requests - a.Requests })
-	slices.SortStableFunc(bars, func(a, b report.Bar) int { return b.Value - a.Value })
 	grid := &report.Grid{Header: []string{"Crawler", "Requests", "Line", "Rule", "Examples"}}
 	if withFate {
 		grid.Header = slices.Insert(grid.Header, 2, "Served", "Refused")
@@ -233,7 +217,7 @@ func (r *Result) breaches(heading string, withFate bool, of func(Crawler) Breach
 		}
 		grid.Rows = append(grid.Rows, row)
 	}
-	return report.Section{Heading: heading, Bars: bars[:min(len(bars), mostBars)], Grid: grid}
+	return report.Section{Heading: heading, Grid: grid}
 }
 
 func (r *Result) costs() report.Section {
@@ -293,7 +277,7 @@ func (r *Result) harms() report.Section {
 	var remedies []string
 	unverified := false
 	for _, h := range all {
-		what := report.Cell{Text: harmWords[h.Kind].what, Tone: notable}
+		what := report.Cell{Text: harmWords[h.Kind].name, Tone: notable}
 		if h.Grave {
 			what.Tone = bad
 		}
@@ -306,7 +290,7 @@ func (r *Result) harms() report.Section {
 			{Text: h.by.Agent}, what, {Text: h.Statuses.codes()}, number(h.Requests, ""), {Text: when},
 			{Lines: h.Examples, Code: true},
 		})
-		remedy := harmWords[h.Kind].why + " " + words.Capital(harmWords[h.Kind].action)
+		remedy := harmWords[h.Kind].why + " " + words.Capital(stepWords[Step(h.Kind)])
 		if !slices.Contains(remedies, remedy) {
 			remedies = append(remedies, remedy)
 		}

@@ -17,7 +17,7 @@ func TestAPageNamesItsSite(t *testing.T) {
 		{"", line, fetched, "Who came to file.example, and who obeyed"},
 		{"", line, "live.txt", "Who came, and who obeyed live.txt"},
 	} {
-		a, err := newAnalysis(Config{Host: c.host, Versions: []Version{{Site: verdict.SiteOf(source.New(c.robots, nil))}}})
+		a, err := newAnalysis(Config{Request: Request{Host: c.host}, Versions: []Version{{Site: verdict.SiteOf(source.New(c.robots, nil))}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,12 +7,6 @@ import (
 // Statuses counts responses by their status, which is 0 if it was not logged.
 type Statuses map[int]int
 
-func (s Statuses) add(other Statuses) {
-	for status, n := range other {
-		s[status] += n
-	}
-}
-
 // hungUp is what nginx logs when it is told to close the connection unanswered.
 const hungUp = 444
 

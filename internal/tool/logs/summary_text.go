@@ -2,46 +2,33 @@ package logs
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/output/words"
-	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// doubt says whose names were used to break the file, and may well be forged, or is "".
-func (r *Result) doubt() string {
-	names := r.names(Crawler.isDoubted)
-	if names == nil {
-		return ""
-	}
-	return "Someone went against robots.txt under the name of " + words.List(names, 3) +
-		", but such names are often forged: --verify or --ranges tells."
-}
-
-// culprits names the offenders, and gives a name that no check bore out as a claim.
-func (r *Result) culprits() string {
-	var parts []string
-	if verified := r.names(func(c Crawler) bool { return c.Broke && !c.Claimed }); verified != nil {
-		parts = append(parts, words.List(verified, 3))
-	}
-	claimed := r.names(func(c Crawler) bool { return c.Broke && c.Claimed })
-	if claimed == nil {
-		return strings.Join(parts, "")
-	}
-	who := "a client that calls itself "
-	if len(claimed) > 1 {
-		who = "clients that call themselves "
-	}
-	if parts == nil {
-		who = words.Capital(who)
-	}
-	return strings.Join(append(parts, who+words.List(claimed, 3)), " and ")
+// Verdict says in a few sentences what the logs show.
+func (r *Result) Verdict() string {
+	var list sentences
+	alarm, obedience, training := r.Alarm(), r.obedience(), r.Training.sentence()
+	doubted := r.names(Crawler.isDoubted)
+	lesser, _ := r.harmsInWords(false)
+	list.add(alarm != "", "%s", alarm)
+	list.add(obedience != "", "%s", obedience)
+	list.add(doubted != nil, "Someone went against robots.txt under the name of %s, "+
+		"but such names are often forged: --verify or --ranges tells.", words.List(doubted, 3))
+	list.add(r.MaybeNewer, "That holds only if this file was live throughout the logs.")
+	list.add(r.Doubts.Unconfirmed.any(), "%s.", words.Capital(r.Doubts.unconfirmed()))
+	list.add(lesser != "" && alarm == "" && r.Offenders() == nil, "Note that %s.", lesser)
+	list.add(training != "", "%s", training)
+	list.add(r.Draft != "", "The draft would block %s that the current file allows, and allow %s that it blocks.",
+		words.Count(r.Total.DraftBlocked, "request"), words.Number(r.Total.DraftAllowed))
+	return strings.Join(list, " ")
 }
 
 // Alarm says in a sentence how the server harmed search crawlers, or is "" if it did not.
 func (r *Result) Alarm() string {
-	what, goesOn := r.harmsInWords(func(h Harm) bool { return h.Grave })
+	what, goesOn := r.harmsInWords(true)
 	switch {
 	case what == "":
 		return ""
@@ -51,114 +38,74 @@ func (r *Result) Alarm() string {
 	return "Search crawlers were kept out for a time: " + what + "."
 }
 
-func (r *Result) harmsInWords(wanted func(Harm) bool) (what string, goesOn bool) {
-	forms := map[HarmKind]string{
-		robotsFailed: "robots.txt failed for %s (%s)",
-		pagesRefused: "the server refused %s (%s) on URLs that robots.txt allows",
-		pagesFailed:  "pages failed for %s (%s)",
-	}
-	var clauses []string
+func (r *Result) harmsInWords(onlyGrave bool) (what string, anyGoesOn bool) {
+	var clauses sentences
 	for _, kind := range harmKinds {
-		var names []string
-		statuses := Statuses{}
-		for _, c := range r.Crawlers {
-			for _, h := range c.Harms {
-				if h.Kind == kind && wanted(h) {
-					names, goesOn = append(names, c.Agent), goesOn || h.Course != ended
-					statuses.add(h.Statuses)
-				}
-			}
-		}
-		if names != nil {
-			clauses = append(clauses,
-				fmt.Sprintf(forms[kind], words.List(crawlers.ByProminence(names), 3), statuses.codes()))
-		}
+		victims, goesOn := r.harmed(kind, onlyGrave)
+		clauses.add(victims.any(), harmWords[kind].clause, victims.who(), victims.Statuses.codes())
+		anyGoesOn = anyGoesOn || goesOn
 	}
-	return strings.Join(clauses, ", and "), goesOn
+	return strings.Join(clauses, ", and "), anyGoesOn
 }
 
-// Verdict says in a few sentences what the logs show.
-func (r *Result) Verdict() string {
-	alarm := r.Alarm()
-	lesser, _ := r.harmsInWords(func(Harm) bool { return alarm == "" })
-	sentences := []string{alarm, r.obedience(alarm == "" && r.Unconfirmed == "" && !r.Breached()), r.doubt()}
-	if r.MaybeNewer {
-		sentences = append(sentences, "That holds only if this file was live throughout the logs.")
-	}
-	if r.Unconfirmed != "" {
-		sentences = append(sentences, words.Capital(r.Unconfirmed)+".")
-	}
-	if lesser != "" && r.Offenders() == nil {
-		sentences = append(sentences, "Note that "+lesser+".")
-	}
-	sentences = append(sentences, r.Training.sentence())
-	if r.Draft != "" {
-		sentences = append(sentences, fmt.Sprintf(
-			"The draft would block %s that the current file allows, and allow %s that it blocks.",
-			words.Count(r.sum(func(c Crawler) int { return c.DraftBlocked }), "request"),
-			words.Number(r.sum(func(c Crawler) int { return c.DraftAllowed }))))
-	}
-	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
-}
-
-// obedience says who broke the file. It clears the rest only if all else is well.
-func (r *Result) obedience(wellServed bool) string {
+// obedience says who broke the file, or that no one did.
+func (r *Result) obedience() string {
 	none := "No crawler"
 	if r.Narrowed {
 		none += " asked about"
 	}
-	var served, refused, blocked int
-	for _, c := range r.Crawlers {
-		served, refused, blocked = served+c.Served, refused+c.Refused, blocked+c.Blocked
-	}
-	offenders := r.culprits()
-	switch {
-	case r.Unjudged != nil:
-		return words.Capital(r.Unjudged.Error()) + "."
-	case offenders != "" && refused > 0 && refused == blocked:
-		return offenders + " broke robots.txt, and the server refused every request for a blocked URL."
-	case offenders != "" && refused > 0:
-		return fmt.Sprintf(
-			"%s broke robots.txt. Of all crawlers' %s for blocked URLs, the server refused %s and served %s.",
-			offenders, words.Count(blocked, "request"), words.Number(refused), words.Number(served))
+	switch total := r.Total; {
+	case r.NothingJudged:
+		return words.Capital(r.Unjudged().Error()) + "."
+	case r.Offenders() != nil && total.Refused > 0 && total.Refused == total.Blocked:
+		return r.culprits() + " broke robots.txt, and the server refused every request for a blocked URL."
+	case r.Offenders() != nil && total.Refused > 0:
+		return fmt.Sprintf("%s broke robots.txt. Of all crawlers' %s for blocked URLs, the server refused %s and served %s.",
+			r.culprits(), words.Count(total.Blocked, "request"), words.Number(total.Refused), words.Number(total.Served))
 	case r.Offenders() != nil:
-		return offenders + " broke robots.txt."
-	case !wellServed:
+		return r.culprits() + " broke robots.txt."
+	case !r.isClear():
 		return ""
-	case r.sum(func(c Crawler) int { return c.Unsure }) > 0:
+	case total.Unsure > 0:
 		return "Some requests seem to be for blocked URLs, but could not be judged."
 	case len(r.Crawlers) == 0:
 		return none + " came."
-	case r.Unserved != "" && slices.ContainsFunc(r.Crawlers, func(c Crawler) bool { return c.RobotsStatuses[200] > 0 }):
-		return r.Unserved + ". " + none + " that had the file, and is bound by it, broke it."
-	case r.Unserved != "":
-		return r.Unserved + ", so its rules went unseen."
+	case r.Doubts.Unserved.any():
+		return r.Doubts.unserved() + ", so its rules may have gone unseen."
 	}
 	return none + " that is bound by robots.txt broke it."
 }
 
+// culprits names the offenders, and gives a name that no check bore out as a claim.
+func (r *Result) culprits() string {
+	verified := words.List(r.names(func(c Crawler) bool { return c.Broke && !c.Claimed }), 3)
+	claimed := r.names(func(c Crawler) bool { return c.Broke && c.Claimed })
+	who := "a client that calls itself "
+	if len(claimed) > 1 {
+		who = "clients that call themselves "
+	}
+	switch {
+	case claimed == nil:
+		return verified
+	case verified == "":
+		return words.Capital(who) + words.List(claimed, 3)
+	}
+	return verified + " and " + who + words.List(claimed, 3)
+}
+
 // sentence is "" if no training crawler came.
 func (r Training) sentence() string {
-	var clauses []string
-	add := func(before string, names []string, after string) {
-		if names != nil {
-			clauses = append(clauses, before+words.List(names, 3)+after)
-		}
-	}
-	add("", r.Served, " still got blocked pages")
-	add("robots.txt lets in ", r.Allowed, "")
-	isKeptOut := clauses == nil
-	add("the server now refuses ", r.Refused, "")
-	add("", r.Unserved, " took no page of late")
+	var clauses sentences
+	clauses.add(r.Served != nil, "%s still got blocked pages", words.List(r.Served, 3))
+	clauses.add(r.Allowed != nil, "robots.txt lets in %s", words.List(r.Allowed, 3))
+	clauses.add(r.Refused != nil, "the server now refuses %s", words.List(r.Refused, 3))
+	clauses.add(r.Unserved != nil, "%s took no page of late", words.List(r.Unserved, 3))
 	if clauses == nil {
 		return ""
 	}
-	opening := "AI training crawlers are not kept out: "
-	if isKeptOut {
-		opening = "The AI training crawlers that came are kept out: "
+	clauses.add(!r.LastServed.IsZero(), "the last page went out at %s UTC", r.LastServed.Format(timeLayout))
+	if r.Served != nil || r.Allowed != nil {
+		return "AI training crawlers are not kept out: " + strings.Join(clauses, "; ") + "."
 	}
-	if !r.LastServed.IsZero() {
-		clauses = append(clauses, "the last page went out at "+r.LastServed.Format(timeLayout)+" UTC")
-	}
-	return opening + strings.Join(clauses, "; ") + "."
+	return "The AI training crawlers that came are kept out: " + strings.Join(clauses, "; ") + "."
 }

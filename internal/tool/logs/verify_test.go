@@ -54,12 +54,12 @@ func TestForwardConfirmedReverseDNS(t *testing.T) {
 		"192.0.2.6": unchecked, "192.0.2.7": unchecked, "10.0.0.1": unchecked,
 	} {
 		dns.reverse.Store(0)
-		r := analyse(t, Config{Versions: []Version{undated("Disallow: /")}, Resolver: dns}, strings.Repeat(line(address, 0, "/", "Googlebot/2.1"), 2000))
+		r := analyse(t, Config{Versions: []Version{undated("Disallow: /")}, Request: Request{Resolver: dns}}, strings.Repeat(line(address, 0, "/", "Googlebot/2.1"), 2000))
 		c := r.Crawlers[0]
 		if c.Impostor != (want == impostor) || c.Broke != (want == genuine) || c.Claimed != (want == unchecked) ||
 			(c.Verified == 2000) != (want == genuine) ||
-			(r.Caveats != nil) != (want == unchecked) || dns.reverse.Load() > 1 {
-			t.Errorf("%s: got %+v after %d lookups; %q", address, c, dns.reverse.Load(), r.Caveats)
+			(r.Caveats() != nil) != (want == unchecked) || dns.reverse.Load() > 1 {
+			t.Errorf("%s: got %+v after %d lookups; %q", address, c, dns.reverse.Load(), r.Caveats())
 		}
 	}
 }
@@ -84,7 +84,7 @@ func TestWhoseRanges(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := map[string]int{}
-		for _, crawler := range analyse(t, Config{Versions: []Version{undated("")}, Ranges: []Ranges{ranges}}, log).Crawlers {
+		for _, crawler := range analyse(t, Config{Versions: []Version{undated("")}, Lists: []Ranges{ranges}}, log).Crawlers {
 			got[crawler.Agent] = crawler.Requests
 		}
 		if !maps.Equal(got, c.want) {
