@@ -109,7 +109,11 @@ func (r *identifier) find(header string) *crawler {
 		}
 		r.strangers++
 	}
-	return r.register(crawlers.Named(strings.Clone(name)))
+	m := crawlers.Named(strings.Clone(name))
+	if m.Entry == nil {
+		m.Agent.Fallbacks = dialect.HeaderFallbacks(header)
+	}
+	return r.register(m)
 }
 
 func (r *identifier) register(m crawlers.Crawler) *crawler {

@@ -40,3 +40,13 @@ func TestPublicCrawlersAreListed(t *testing.T) {
 		}
 	}
 }
+
+func TestAProductWithNoVersionIsJudgedByItsOwnGroup(t *testing.T) {
+	config := Config{Versions: []Version{undated("Disallow: /a\nUser-agent: FigTree\nDisallow: /b")}}
+	for target, want := range map[string]int{"/a": 0, "/b": 1} {
+		r := analyse(t, config, line("192.0.2.1", 0, target, "FigTree python-requests/2.31"))
+		if r.Total.Requests != 1 || r.Total.Blocked != want {
+			t.Errorf("%s: %+v", target, r.Total)
+		}
+	}
+}
