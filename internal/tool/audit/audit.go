@@ -2,8 +2,10 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"strings"
 	"time"
 
@@ -74,6 +76,8 @@ type audit struct {
 	ctx   context.Context
 	start weburl.URL
 	live  *source.Source
+	// fileOrigin is where the redirects of robots.txt end.
+	fileOrigin weburl.Origin
 	// Folder is nil for a live site.
 	Folder *folder.Site
 	// web's Gate makes every request but those for the site's robots.txt.
@@ -118,6 +122,8 @@ func (a *audit) run() (_ Result, err error) {
 	if a.live, err = live.Fetch(a.ctx, a.Fetch, a.start.Origin.String()); err != nil {
 		return Result{}, err
 	}
+	servedAt, _ := weburl.Parse(endOf(a.live))
+	a.fileOrigin = cmp.Or(servedAt.Origin, a.start.Origin)
 	a.HasFile = a.Draft != nil || a.live.Response.Problem() == ""
 	if err := a.connect(); err != nil {
 		return Result{}, err
@@ -198,7 +204,6 @@ func (a *audit) lockedOut() bool {
 
 // splitPath parts a target into its folder and its last segment, without the query.
 func splitPath(target string) (folder, file string) {
-	path, _, _ := strings.Cut("/"+strings.TrimPrefix(target, "/"), "?")
-	slash := strings.LastIndexByte(path, '/')
-	return path[:slash+1], path[slash+1:]
+	target, _, _ = strings.Cut(target, "?")
+	return path.Split("/" + strings.TrimPrefix(target, "/"))
 }

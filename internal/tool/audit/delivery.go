@@ -64,20 +64,10 @@ func (a *audit) checkDelivery() {
 		delivery(fmt.Sprintf("crawlers may give up on robots.txt, since it lies behind %d redirects; "+
 			"past five, Google takes everything to be allowed", len(resp.Hops)), "redirect once at most")
 	}
-	if final := a.finalOrigin(); !final.SameSite(a.start.Origin) {
-		delivery("another site, "+final.Host+", sets the rules for this one, since robots.txt redirects there",
+	if !a.fileOrigin.SameSite(a.start.Origin) {
+		delivery("another site, "+a.fileOrigin.Host+", sets the rules for this one, since robots.txt redirects there",
 			"serve the file from this site")
 	}
-}
-
-// finalOrigin returns where the redirects of robots.txt end.
-func (a *audit) finalOrigin() weburl.Origin {
-	if hops := a.live.Response.Hops; len(hops) > 0 {
-		if u, err := weburl.Parse(hops[len(hops)-1]); err == nil {
-			return u.Origin
-		}
-	}
-	return a.start.Origin
 }
 
 // findMisplaced tries the folders of the audited URL.
@@ -124,7 +114,7 @@ func (a *audit) checkMirror() {
 	reached := func(o weburl.Origin) bool {
 		return o == mirror.Origin || address != value && o.Host == mirror.Origin.Host
 	}
-	if err != nil || reached(a.finalOrigin()) || reached(a.landing) {
+	if err != nil || reached(a.fileOrigin) || reached(a.landing) {
 		return
 	}
 	line := 1 + slices.IndexFunc(src.Doc.Lines, func(l syntax.Line) bool {

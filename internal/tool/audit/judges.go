@@ -93,7 +93,7 @@ func (s standIn) At(ctx context.Context, origin weburl.Origin) (verdict.Site, er
 
 // governs reports whether the audited robots.txt is that of origin.
 func (a *audit) governs(origin weburl.Origin) bool {
-	return origin == a.start.Origin || origin == a.finalOrigin()
+	return origin == a.start.Origin || origin == a.fileOrigin
 }
 
 // A block is a line that blocks a URL, and to whom.

@@ -120,7 +120,7 @@ func (a *audit) remedyFor(twin *source.Source) string {
 	switch {
 	case absence(a.live) != "":
 		return a.live.Name + " gives no file: decide which rules are meant, and serve them at both"
-	case twin.URL.Origin.Scheme == "https" && a.finalOrigin().Scheme == "http":
+	case twin.URL.Origin.Scheme == "https" && a.fileOrigin.Scheme == "http":
 		return "decide which rules are meant, serve them here, and redirect " + a.live.Name + " to this file"
 	}
 	return "redirect it to " + endOf(a.live) + ", or serve the same file"
