@@ -94,16 +94,16 @@ type baseline struct {
 	damaged bool
 }
 
-// settling is how long a file is missing before that counts as the site's usual state.
-const settling = 24 * time.Hour
+// missingSettles is how long a file is missing before that counts as the site's usual state.
+const missingSettles = 24 * time.Hour
 
 // troubled reports whether now is a failure, given the last good snapshot, if there is one.
 func troubled(good *baseline, now history.Snapshot) bool {
 	return now.Kind == history.Outage || good != nil && good.Kind == history.File && now.Kind != history.File
 }
 
-// blind returns what to say of a site whose file there is no telling of. What was known of it stays as it is.
-func (s *state) blind(summary, problem string, status int) []Event {
+// noteUnseen returns what to say of a site whose file there is no telling of. What was known of it stays as it is.
+func (s *state) noteUnseen(summary, problem string, status int) []Event {
 	if s.Unseen {
 		return nil
 	}
@@ -122,7 +122,7 @@ func (s *state) isNews(now history.Snapshot) bool {
 // fail returns what to say of a site in trouble.
 func (s *state) fail(ctx context.Context, now history.Snapshot) []Event {
 	if now.Unseen != nil {
-		return s.blind(now.Describe(ctx), now.Unseen.Problem, now.Unseen.Status)
+		return s.noteUnseen(now.Describe(ctx), now.Unseen.Problem, now.Unseen.Status)
 	}
 	out, wasUnseen := now.Kind == history.Outage, s.Unseen
 	s.Unseen = false
@@ -135,7 +135,7 @@ func (s *state) fail(ctx context.Context, now history.Snapshot) []Event {
 		s.Down = out
 		return failing
 	case !s.Gone:
-		if !out && now.First.Sub(s.Failing) >= settling {
+		if !out && now.First.Sub(s.Failing) >= missingSettles {
 			s.Gone, s.Down = true, false
 		}
 	case !out && s.Down:

@@ -39,8 +39,6 @@ func (s standing) tone() report.Tone {
 	return report.Tone(s.concerns[0].severity)
 }
 
-func (s standing) needsLook() bool { return s.concerns != nil && !s.concerns[0].guessed }
-
 // state claims no more than was looked at.
 func (s standing) state() string {
 	switch {
@@ -82,7 +80,7 @@ func (r Report) overview(sites []standing) report.Page {
 	table := &report.Grid{Header: []string{"Site", "State", "Last change", "AI search", "AI training"}}
 	for _, s := range sites {
 		table.Rows = append(table.Rows, s.row())
-		if s.needsLook() {
+		if s.concerns != nil && !s.concerns[0].guessed {
 			names = append(names, s.title()+" ("+lowerFirst(s.state())+")")
 		}
 		for _, card := range s.cards(false) {

@@ -25,8 +25,10 @@ const (
 	fewestSampled = 8
 	// longestReading is where a pass stops, for a site that is slow or asks for a long delay.
 	longestReading = 5 * time.Minute
-	// mostStrained is how many pages in a row may get no answer, a 429 or a 503, before the server is left alone.
-	mostStrained = 5
+	// mostFailures is how many pages in a row may get no answer, a 429 or a 503, before the server is left alone.
+	mostFailures = 5
+	// A failing server is asked more slowly, by these multiples of the usual pace.
+	firstBackoff, longestBackoff = 5, 20
 )
 
 // A reader asks for one site's pages and sitemaps, one at a time and as its robots.txt permits.
@@ -37,9 +39,9 @@ type reader struct {
 	engines []crawlers.Crawler
 	ownSite bool
 
-	until    time.Time
-	requests atomic.Int64
-	strained int
+	until          time.Time
+	requests       atomic.Int64
+	failuresInARow int
 }
 
 func (r *run) newReader(site Site, record store.Record) (*reader, error) {
@@ -58,7 +60,7 @@ func (r *run) newReader(site Site, record store.Record) (*reader, error) {
 	pace := cmp.Or(r.pace, gate.DefaultMinDelay)
 	rd.gate = gate.New(gate.Config{
 		Fetch: counted, Agent: agent, Once: true, MinDelay: pace, MaxWait: LongestRetry,
-		OwnBackoff: true, Backoff: gate.Backoff{First: 5 * pace, Longest: 20 * pace},
+		OwnBackoff: true, Backoff: gate.Backoff{First: firstBackoff * pace, Longest: longestBackoff * pace},
 		Owns: func(origin weburl.Origin) bool { return r.OwnSite && origin.SameSite(site.Origin) },
 	})
 	rd.gate.Seed(site.Origin, record)
@@ -99,28 +101,45 @@ type reading struct {
 	passing bool
 }
 
-func (rd *reader) tired() bool { return rd.strained >= mostStrained || time.Now().After(rd.until) }
+func (rd *reader) mustStop() bool {
+	return rd.failuresInARow >= mostFailures || time.Now().After(rd.until)
+}
 
-func (rd *reader) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
-	v := page.Fetch(ctx, rd.gate, u, rd.client.Timeout)
-	got := reading{url: u, Obstacle: v.Obstacle(rd.engines, time.Now()), status: v.Last().Status}
+// read asks for one page, and says what hides it.
+func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
+	asked := s.site.toFetch(u)
+	v := page.Fetch(ctx, s.gate, asked, s.client.Timeout)
+	got := reading{url: u, Obstacle: v.Obstacle(s.engines, time.Now()), status: v.Last().Status}
 	got.landing, got.destination = plain(v.Last().URL), plain(v.Destination())
-	switch {
-	case got.Cause == page.Status && got.status == http.StatusTooManyRequests:
-		got.Cause = page.Unread // which speaks of this client's pace, and not of the page
-	case errors.Is(v.Err, gate.ErrUnreachable):
+	// A 429 speaks of this client's pace, and not of the page.
+	if got.Cause == page.Status && got.status == http.StatusTooManyRequests || errors.Is(v.Err, gate.ErrUnreachable) {
 		got.Cause = page.Unread
-	case got.Cause == page.Status && got.status == 0:
-		got.Detail = "no answer"
 	}
-	if got.Detail == "no answer" || gate.Limits(got.status) {
-		rd.strained++
+	silent := got.Cause == page.Status && got.status == 0
+	if silent || gate.Limits(got.status) {
+		s.failuresInARow++
 	} else {
-		rd.strained = 0
+		s.failuresInARow = 0
 	}
-	if rd.ownSite && !rd.site.Staging && got.Cause == "" && u == rd.site.pages[0] {
-		got.Obstacle = rd.askAsGooglebot(ctx, u)
+	governed := got.landing.Origin == s.site.Origin || got.landing.Origin == s.fileOrigin
+	switch {
+	case got.landing != asked && governed && s.anyEngineMay(u) && !s.anyEngineMay(got.landing):
+		detail := "a redirect to " + got.destination.String() + ", which robots.txt blocks"
+		got.Obstacle = page.Obstacle{Cause: page.Status, Detail: detail}
+	case silent:
+		got.Detail = "no answer"
+	case s.ownSite && !s.site.Staging && got.Cause == "" && u == s.site.pages[0]:
+		got.Obstacle = s.askAsGooglebot(ctx, u)
 		got.posed = got.Cause != ""
+	}
+	if got.destination == asked {
+		got.destination = u
+	}
+	if asked != u { // a redirect, a canonical link or an error may repeat the query
+		got.Detail = hideQueries(got.Detail)
+		if got.destination != u {
+			got.destination.Target = hideQueries(got.destination.Target)
+		}
 	}
 	return got, v
 }

@@ -181,14 +181,14 @@ func (s *survey) spares(rest []sitemapFile) (files []sitemapFile) {
 }
 
 var (
-	errChild = errors.New("an index's sitemaps are read apart")
-	errTired = errors.New("the site has had its time")
+	errChild   = errors.New("an index's sitemaps are read apart")
+	errStopped = errors.New("the site has had its time")
 )
 
 // readSitemap reads one file, and none that it names. It returns the fault that lost the file, or the rest of it.
 func (s *survey) readSitemap(ctx context.Context, f sitemapFile, add func(sitemap.Entry, weburl.URL)) (fault error) {
-	if s.tired() {
-		return errTired
+	if s.mustStop() {
+		return errStopped
 	}
 	entries := 0
 	alone := roundTrip(func(req *http.Request) (*http.Response, error) {
@@ -224,7 +224,7 @@ func (s *survey) couldNotAsk(err error) bool {
 		return hidden.Cause != unseen.Challenge || s.readings[0].Cause == page.Firewall
 	}
 	_, refused := errors.AsType[gate.Refusal](err)
-	return refused || errors.Is(err, errTired) || strings.HasPrefix(err.Error(), "status 429")
+	return refused || errors.Is(err, errStopped) || strings.HasPrefix(err.Error(), "status 429")
 }
 
 // noteSitemap reports whether anything was learnt.

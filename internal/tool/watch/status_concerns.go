@@ -169,15 +169,11 @@ func (s SiteStatus) ofEdits(at time.Time) []concern {
 	if len(edits) == 0 {
 		return nil
 	}
-	before := report.Note{Label: "Before that"}
-	for _, e := range edits[1:] {
-		before.Lines = append(before.Lines, day(e.Time)+": "+e.Summary)
-	}
 	latest := edits[0]
 	return []concern{{
 		severity: report.Severity(latest.Tone()), label: "Changed",
 		text:   "robots.txt changed on " + day(latest.Time) + ". " + latest.Summary,
-		notes:  append(latest.notes(), before),
+		notes:  latest.notes(),
 		action: s.Rules.edit("Check that this was meant. If it was not, put the old lines back in robots.txt"),
 	}}
 }

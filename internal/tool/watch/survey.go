@@ -148,7 +148,7 @@ func (s *survey) readPages(ctx context.Context, home page.Visit) {
 	for _, got := range s.readings {
 		s.withdrawn[got.url.String()] = s.isWithdrawn(got.url.String(), got.status)
 	}
-	s.readings = slices.DeleteFunc(s.readings, s.isBeside)
+	s.readings = slices.DeleteFunc(s.readings, s.isNotMeantForSearch)
 	s.markFunnels()
 	if s.listingIsSound() {
 		s.memory.Sample = nil
@@ -161,29 +161,9 @@ func (s *survey) readPages(ctx context.Context, home page.Visit) {
 	}
 }
 
-// read also finds a redirect to where no search engine may follow, which is the site's fault and not this client's.
-func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
-	asked := s.site.toFetch(u)
-	got, v := s.reader.read(ctx, asked)
-	governed := got.landing.Origin == s.site.Origin || got.landing.Origin == s.fileOrigin
-	if got.landing != asked && governed && s.anyEngineMay(u) && !s.anyEngineMay(got.landing) {
-		detail := "a redirect to " + got.destination.String() + ", which robots.txt blocks"
-		got.Obstacle = page.Obstacle{Cause: page.Status, Detail: detail}
-	}
-	if asked != u { // a redirect, a canonical link or an error may repeat the query
-		got.url, got.Detail = u, hideQueries(got.Detail)
-		if got.destination == asked {
-			got.destination = u
-		} else {
-			got.destination.Target = hideQueries(got.destination.Target)
-		}
-	}
-	return got, v
-}
-
 // take reads a page once.
 func (s *survey) take(ctx context.Context, u weburl.URL) {
-	if _, done := s.readingOf(u.String()); !done && !s.tired() && ctx.Err() == nil {
+	if _, done := s.readingOf(u.String()); !done && !s.mustStop() && ctx.Err() == nil {
 		got, _ := s.read(ctx, u)
 		s.readings = append(s.readings, got)
 	}
@@ -259,8 +239,8 @@ func (s *survey) listingIsSound() bool {
 	return !l.unread && !steadyFails && l.shrunk(s.memory.Size) == nil
 }
 
-// isBeside reports whether a page's obstacle is no loss, as the site does not mean the page to be found.
-func (s *survey) isBeside(got reading) bool {
+// isNotMeantForSearch reports whether a page is hidden at no loss to the site.
+func (s *survey) isNotMeantForSearch(got reading) bool {
 	address := got.url.String()
 	if got.Cause == "" || slices.Contains(s.site.pages, got.url) {
 		return false
@@ -327,7 +307,7 @@ func (s *survey) gap(read int, inTrouble bool) string {
 	}
 	switch {
 	case inTrouble || s.site.Staging || !s.anyEngineMay(s.site.pages[0]):
-	case s.tired() && read < len(s.site.pages)+min(len(s.drawn), fewestSampled):
+	case s.mustStop() && read < len(s.site.pages)+min(len(s.drawn), fewestSampled):
 		return "the site is too slow, or asks for too long a delay"
 	case s.listing.unread:
 		return "a sitemap was kept from this client"

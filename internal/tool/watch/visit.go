@@ -153,7 +153,7 @@ func (r *run) look(ctx context.Context, v visit) (found finding, err error) {
 		return found, err
 	case err != nil:
 		j = judgement{state: m.state, fault: err}
-		j.events = j.state.blind("Cannot tell what robots.txt says, because of "+err.Error()+".", err.Error(), 0)
+		j.events = j.state.noteUnseen("Cannot tell what robots.txt says: "+err.Error()+".", err.Error(), 0)
 	case j.retry:
 		found.again = &visit{origin: v.origin, due: time.Now().Add(wait), retry: true}
 		return found, nil
