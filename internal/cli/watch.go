@@ -5,16 +5,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/robots/robots/internal/output/render"
-	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/watch"
 )
 
@@ -109,7 +105,7 @@ func (a *app) passPrinter(format render.Format) func(watch.Report) error {
 			a.out.Page(r.Page())
 		case render.Text:
 			for _, e := range r.Events {
-				a.printEvent(e)
+				e.Print(a.out)
 			}
 		default:
 			out := rows() // CSV has its header even if nothing has happened
@@ -118,20 +114,5 @@ func (a *app) passPrinter(format render.Format) func(watch.Report) error {
 			}
 		}
 		return a.out.Flush()
-	}
-}
-
-func (a *app) printEvent(e watch.Event) {
-	if e.Kind == watch.Unwatched {
-		return // those rows have had their errors
-	}
-	kind := report.Cell{Text: string(e.Kind), Tone: e.Tone()}
-	site := strings.TrimSpace(e.Name + " " + e.Origin)
-	a.out.Printf("%v  %v  %v\n  %s\n", kind.Styled(), report.Strong(site), report.Faint(words.Time(e.Time)), e.Summary)
-	for _, line := range slices.Concat(e.Details, e.Examples) {
-		a.out.Printf("    %v\n", report.Faint(line))
-	}
-	if e.Action != "" {
-		a.out.Printf("  %s\n", e.Action)
 	}
 }

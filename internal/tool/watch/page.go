@@ -178,8 +178,3 @@ func minute(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC")
 
 // lowerFirst keeps the case of a path in a label.
 func lowerFirst(label string) string { return strings.ToLower(label[:1]) + label[1:] }
-
-// Tone returns the colour of the event's kind.
-func (e Event) Tone() report.Tone {
-	return [...]report.Tone{report.Fine, report.Tone(report.Warning), report.Tone(report.Error)}[e.gravity()]
-}

@@ -124,16 +124,6 @@ func (w *watcher) shrink(e *owed) error {
 	})
 }
 
-func (e Event) gravity() int {
-	switch {
-	case e.Urgent:
-		return 2
-	case e.Kind.Alarms() && !e.Unblocks:
-		return 1
-	}
-	return 0
-}
-
 // deliver posts each site's events to its webhook. One that fails holds up no other.
 func (w *watcher) deliver(ctx context.Context, claims *archive.Claims) error {
 	hooks := map[string]*Webhook{w.unwatchedKey(): w.Webhook}

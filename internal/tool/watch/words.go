@@ -3,7 +3,10 @@ package watch
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/robots/robots/internal/output/render"
+	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict/crawlers"
@@ -111,4 +114,20 @@ func (e Event) lines() []string {
 		lines = append(lines, e.Action)
 	}
 	return lines
+}
+
+// Print writes an event for a terminal.
+func (e Event) Print(out *render.Printer) {
+	if e.Kind == Unwatched {
+		return // those rows have had their errors
+	}
+	kind := report.Cell{Text: string(e.Kind), Tone: e.Tone()}
+	site := strings.TrimSpace(e.Name + " " + e.Origin)
+	out.Printf("%v  %v  %v\n  %s\n", kind.Styled(), report.Strong(site), report.Faint(words.Time(e.Time)), e.Summary)
+	for _, line := range slices.Concat(e.Details, e.Examples) {
+		out.Printf("    %v\n", report.Faint(line))
+	}
+	if e.Action != "" {
+		out.Printf("  %s\n", e.Action)
+	}
 }
