@@ -54,7 +54,7 @@ func (a *audit) reportForwards() {
 		}
 		a.add(cause{
 			check: sitemapURLBroken, file: a.Site, noun: "listed page", who: harm.Leading,
-			message: fmt.Sprintf("search engines will drop {n}, since they all lead to one page, %.200s", f.destination),
+			message: fmt.Sprintf("search engines will drop {n}, since they all lead to %.200s", f.destination),
 			remedy:  "get the pages to load again, and take those that are gone or need a login out of the sitemap",
 		}, f.listed.String())
 	}

@@ -20,7 +20,8 @@ func (s standing) page(at time.Time) report.Page {
 	}
 	if s.concerns != nil {
 		page.Summary = strings.TrimSpace(s.concerns[0].text + " " + s.concerns[0].action)
-		page.Sections = []report.Section{{Heading: "What needs a look", Cards: append(s.cards(false), s.cards(true)...)}}
+		cards := append(s.cards(false), s.cards(true)...)
+		page.Sections = []report.Section{{Heading: "What needs a look", Cards: cards}}
 	}
 	section := s.section()
 	section.Heading, section.Note = "How it stands, and what changed", ""

@@ -271,7 +271,8 @@ func (s *survey) markFunnels() {
 	}
 	for i, got := range s.readings {
 		if got.isFunnelled() && landed[got.destination] >= page.FewestFunnelled {
-			s.readings[i].Obstacle = page.Obstacle{Cause: page.Status, Detail: "a redirect to " + got.destination.String()}
+			detail := "a redirect to " + got.destination.String()
+			s.readings[i].Obstacle = page.Obstacle{Cause: page.Status, Detail: detail}
 		}
 	}
 }

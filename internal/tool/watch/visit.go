@@ -62,7 +62,7 @@ func (r *run) visit(ctx context.Context, v visit) (found finding, err error) {
 			patience += longestReading
 		}
 		if time.Since(v.waitingSince) > patience {
-			return finding{fault: fmt.Errorf("another pass has been at it for over %v: see if it is stuck", patience)}, nil
+			return finding{fault: fmt.Errorf("another pass has held it for %v: see if that is stuck", patience)}, nil
 		}
 		return finding{again: &v}, nil
 	}
