@@ -53,6 +53,27 @@ func TestFixOnRealFiles(t *testing.T) {
 	}
 }
 
+func TestOfferedFixesGoThroughOnRealFiles(t *testing.T) {
+	offers := 0
+	for _, file := range corpus.Zip(t, "robots.zip") {
+		src := source.New("robots.txt", file.Body)
+		result, _ := Run(t.Context(), Request{Source: src})
+		for _, f := range result.Findings {
+			if f.Fix == "" {
+				continue
+			}
+			offers++
+			fixed, err := Run(t.Context(), Request{Source: src, Fix: f.Fix, Check: f.Check, Line: f.Line})
+			if err != nil || fixed.Fixes == 0 {
+				t.Errorf("%s:%d: the fix of %s is offered and refused: %v", file.Name, f.Line, f.Check, err)
+			}
+		}
+	}
+	if offers == 0 {
+		t.Error("no fix was offered")
+	}
+}
+
 // The URLs here are not the guard's own, so that a gap in its list shows.
 func TestUnsafeFixesHarmNoRealSite(t *testing.T) {
 	needed := []string{"/", "/a/b.css", "/a/b.js", "/css/a.css", "/js/a.js", "/assets/a.css", "/assets/a.js", "/static/a.js",
@@ -115,7 +136,7 @@ func BenchmarkCorpus(b *testing.B) {
 			for b.Loop() {
 				incomplete := 0
 				for _, f := range files {
-					if result, _ := examined(b.Context(), source.New("robots.txt", f.Body), Options{Hints: hints}); result.Incomplete {
+					if result, _ := Run(b.Context(), Request{Source: source.New("robots.txt", f.Body), Options: Options{Hints: hints}}); result.Incomplete {
 						incomplete++
 					}
 				}
@@ -155,7 +176,7 @@ func BenchmarkFullSizeFiles(b *testing.B) {
 		for _, hints := range []bool{false, true} {
 			b.Run(fmt.Sprint(name, "/hints=", hints), func(b *testing.B) {
 				for b.Loop() {
-					result, _ := examined(b.Context(), source.New("robots.txt", text), Options{Hints: hints})
+					result, _ := Run(b.Context(), Request{Source: source.New("robots.txt", text), Options: Options{Hints: hints}})
 					b.ReportMetric(map[bool]float64{true: 1}[result.Incomplete], "incomplete")
 				}
 			})

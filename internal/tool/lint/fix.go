@@ -7,6 +7,7 @@ import (
 
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/engine/syntax"
+	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/tool/rewrite"
 	"github.com/robots/robots/internal/verdict/source"
 )
@@ -26,17 +27,15 @@ func fix(ctx context.Context, r Request) (Result, error) {
 	src, fixes, budget := r.Source, 0, prove.NewBudget(ctx)
 	for round := 0; ; round++ {
 		result, findings, err := examine(ctx, src, r.Options)
-		result.Fixes = fixes
-		if err != nil || round == rounds {
-			return result, err
+		if err != nil {
+			return Result{}, err
 		}
-		if r.Check != "" {
-			findings = slices.DeleteFunc(findings, func(f finding) bool {
-				return f.Check != r.Check || f.Line != r.Line
-			})
-		}
-		text, made := fixOnce(ctx, src.Doc, findings, r.Fix == Unsafe, budget)
-		if made == 0 || text == src.Doc.Text {
+		chosen := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool {
+			return round == rounds || r.Check != "" && (f.Check != r.Check || f.Line != r.Line)
+		})
+		text, made := newFixer(ctx, src.Doc, budget).apply(chosen, r.Fix == Unsafe)
+		if made == 0 {
+			result.Fixes, result.Findings = fixes, offer(ctx, src, findings)
 			return result, nil
 		}
 		src = source.New(src.Name, []byte(text))
@@ -44,9 +43,31 @@ func fix(ctx context.Context, r Request) (Result, error) {
 	}
 }
 
-func fixOnce(
-	ctx context.Context, doc *syntax.Document, findings []finding, unsafe bool, budget *prove.Budget,
-) (string, int) {
+// offer returns the findings, each with a Fix only if a request for that one fix would go through.
+func offer(ctx context.Context, src *source.Source, findings []finding) []report.Finding {
+	trial, offered := newFixer(ctx, src.Doc, prove.BudgetOf(ctx, stepsPerCheck)), []report.Finding{}
+	for _, f := range findings {
+		if _, made := trial.apply([]finding{f}, f.Fix == Unsafe); made == 0 {
+			f.Fix = ""
+		}
+		offered = append(offered, f.Finding)
+	}
+	return offered
+}
+
+// A fixer makes fixes in one text.
+type fixer struct {
+	doc      *syntax.Document
+	budget   *prove.Budget
+	harmless rewrite.Test
+}
+
+func newFixer(ctx context.Context, doc *syntax.Document, b *prove.Budget) fixer {
+	return fixer{doc, b, doesNoHarm(ctx, doc, b)}
+}
+
+// apply returns the text with those of the findings' fixes that pass, and how many they are.
+func (x fixer) apply(findings []finding, unsafe bool) (string, int) {
 	var tidies, ofText, ofMeaning []rewrite.Patch
 	for _, f := range findings {
 		tidies = append(tidies, f.tidies...)
@@ -56,15 +77,19 @@ func fixOnce(
 			ofMeaning = append(ofMeaning, f.patches...)
 		}
 	}
+	text, made := x.doc.Text, []int(nil)
 	// The meaning of a file is worth repairing only once its lines can be read.
 	for _, repairs := range [][]rewrite.Patch{ofText, ofMeaning} {
-		if unsafe && len(repairs) > 0 {
-			if text, made, _ := rewrite.Accepted(doc, repairs, budget, doesNoHarm(ctx, doc, budget)); len(made) > 0 {
-				return text, len(made)
-			}
+		if unsafe && len(made) == 0 {
+			text, made, _ = rewrite.Accepted(x.doc, repairs, x.budget, x.harmless)
 		}
 	}
-	// Fixes that the budget left unproved stay as findings.
-	text, made, _ := rewrite.Safely(doc, tidies, budget)
+	if len(made) == 0 {
+		// Fixes that the budget left unproved stay as findings.
+		text, made, _ = rewrite.Safely(x.doc, tidies, x.budget)
+	}
+	if text == x.doc.Text {
+		return text, 0
+	}
 	return text, len(made)
 }

@@ -2,9 +2,12 @@ package lint
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/robots/robots/internal/engine/syntax"
+	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -45,6 +48,28 @@ func TestAWithheldFixSaysWhy(t *testing.T) {
 	f := found(t, "agent-misspelt", spelt("@Goglebot|Disallow: /"))
 	if len(f) != 1 || f[0].Fix != "" || !strings.Contains(f[0].Remedy, "blocks the whole site for Googlebot") {
 		t.Errorf("got %+v", f)
+	}
+}
+
+func TestAFixIsOfferedOnlyIfItGoesThrough(t *testing.T) {
+	const merged = "||@msnbot|Crawl-delay: 9||@BadBot|Disallow: /|"
+	for _, c := range []struct{ why, check, text, want string }{
+		{"a sound repair", "groups-merge", "@*|Disallow: /cart/" + merged, Unsafe},
+		{"a copy of a rule that has a finding", "groups-merge", "@*|Disallow: /wp-includes/" + merged, ""},
+		{"a sound removal", "duplicate-rule", "@*|Disallow: /a/|Disallow: /a/|", Safe},
+		{"a file past the size limit", "no-leading-slash", "@*|Disallow: a/|#" + strings.Repeat("x", syntax.MaxSize), ""},
+	} {
+		request := Request{Source: draft(spelt(c.text)), Options: Options{Hints: true}}
+		result, _ := Run(t.Context(), request)
+		at := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return f.Check == c.check })
+		if at < 0 {
+			t.Fatalf("%s: no finding", c.why)
+		}
+		request.Fix, request.Check, request.Line = Unsafe, c.check, result.Findings[at].Line
+		fixed, _ := Run(t.Context(), request)
+		if offered := result.Findings[at].Fix; offered != c.want || (fixed.Fixes > 0) != (c.want != "") {
+			t.Errorf("%s: %q is offered, and %d fixes are made", c.why, offered, fixed.Fixes)
+		}
 	}
 }
 

@@ -86,24 +86,21 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	if r.Fix != "" {
 		return fix(ctx, r)
 	}
-	result, _, err := examine(ctx, r.Source, r.Options)
+	result, findings, err := examine(ctx, r.Source, r.Options)
+	result.Findings = offer(ctx, r.Source, findings)
 	return result, err
 }
 
-// examine also returns the findings with their patches.
+// examine returns the findings apart from the result, with their patches.
 func examine(ctx context.Context, src *source.Source, o Options) (Result, []finding, error) {
 	passes, err := inspect(ctx, src, o)
-	result := Result{Source: src, Findings: []report.Finding{}, Incomplete: src.Unseen() != nil}
-	result.Pages = o.Pages
+	result := Result{Source: src, Incomplete: src.Unseen() != nil, Pages: o.Pages}
 	var findings []finding
 	for _, p := range passes {
 		findings = append(findings, p.findings()...)
 		result.Incomplete = result.Incomplete || p.gaveUp()
 	}
 	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	for _, f := range findings {
-		result.Findings = append(result.Findings, f.Finding)
-	}
 	return result, findings, err
 }
 

@@ -62,8 +62,6 @@ func (r *Report) Tally(fix string) string {
 	switch {
 	case has(Unsafe) && fix != Unsafe:
 		return tally + "; --fix --unsafe can fix some, and shows what that changes"
-	case has(Unsafe):
-		return tally + "; the rest must be fixed by hand, as their fixes would bring new findings or a loss in search"
 	case has(Safe) && fix == "":
 		return tally + "; --fix can fix some"
 	}

@@ -38,7 +38,7 @@ func TestReportedFaults(t *testing.T) {
 		}
 		result, err := examined(t.Context(), source.New("robots.txt", c.RobotsTxt()), Options{})
 		if want := wants[c.ID]; err != nil || want == nil || !want(result.Findings) {
-			t.Errorf("%s: %+v, %v", c.ID, result.Result.Findings, err)
+			t.Errorf("%s: %+v, %v", c.ID, result.Findings, err)
 		}
 	}
 }
