@@ -42,7 +42,7 @@ func searchLoss(before, after *crawlers.File, b *prove.Budget) (lost []crawlers.
 	})
 	for _, cohort := range crawlers.Fold(searchers, before, after) {
 		old, now := before.PaidPolicy(cohort[0], b), after.PaidPolicy(cohort[0], b)
-		if loss, found := harm.SeriousLoss(old, now); found {
+		if loss := harm.Change(old, now, nil).Lost; loss.Serious() {
 			lost = append(lost, cohort...)
 			part = cmp.Or(part, loss)
 		}

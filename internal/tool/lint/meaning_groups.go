@@ -113,15 +113,13 @@ func (p *pass) reportDropped(members []crawlers.Crawler, policy *dialect.Policy,
 		"since a crawler with a group of its own obeys no other",
 		whom(members), words.List(dropped, 3))
 	i.remedy = `repeat the rules under "User-agent: *" here`
-	// A group with none but general rules is a copy that has fallen behind.
-	bare, copied, who := true, true, harm.AudienceOf(members...)
+	who := harm.AudienceOf(members...)
 	if who >= harm.Search {
 		// A group of its own is a common way to let a search engine at what pages need.
-		if loss, found := harm.SeriousLoss(policy, p.general()); found {
-			i.remedy = `repeat here only those rules under "User-agent: *" that search can do without: ` +
-				"together they block " + loss.Noun()
-		}
+		i.remedy += ", except any that block stylesheets, scripts or pages that should be found"
 	}
+	// A group with none but general rules is a copy that has fallen behind.
+	bare, copied := true, true
 	for rule := range rulesOf(policy) {
 		d := p.decide(p.general(), rule.Glob.Text)
 		bare, copied = false, d.Rule.Glob == rule.Glob && d.Allowed == rule.Allow
