@@ -33,7 +33,7 @@ func fix(ctx context.Context, r Request) (Result, error) {
 		chosen := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool {
 			return round == rounds || r.Check != "" && (f.Check != r.Check || f.Line != r.Line)
 		})
-		text, made := newFixer(ctx, src.Doc, budget).apply(chosen, r.Fix == Unsafe)
+		text, made := newFixer(src.Doc, budget).apply(chosen, r.Fix == Unsafe)
 		if made == 0 {
 			result.Fixes, result.Findings = fixes, offer(ctx, src, findings)
 			return result, nil
@@ -45,7 +45,7 @@ func fix(ctx context.Context, r Request) (Result, error) {
 
 // offer returns the findings, each with a Fix only if a request for that one fix would go through.
 func offer(ctx context.Context, src *source.Source, findings []finding) []report.Finding {
-	trial, offered := newFixer(ctx, src.Doc, prove.BudgetOf(ctx, stepsPerCheck)), []report.Finding{}
+	trial, offered := newFixer(src.Doc, prove.BudgetOf(ctx, stepsPerCheck)), []report.Finding{}
 	for _, f := range findings {
 		if _, made := trial.apply([]finding{f}, f.Fix == Unsafe); made == 0 {
 			f.Fix = ""
@@ -62,8 +62,8 @@ type fixer struct {
 	harmless rewrite.Test
 }
 
-func newFixer(ctx context.Context, doc *syntax.Document, b *prove.Budget) fixer {
-	return fixer{doc, b, doesNoHarm(ctx, doc, b)}
+func newFixer(doc *syntax.Document, b *prove.Budget) fixer {
+	return fixer{doc, b, doesNoHarm(doc, b)}
 }
 
 // apply returns the text with those of the findings' fixes that pass, and how many they are.

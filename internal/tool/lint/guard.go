@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"sync"
 
@@ -17,9 +16,8 @@ import (
 	"github.com/robots/robots/internal/verdict/source"
 )
 
-// withoutHarmfulRepair takes from an issue a repair that would cost the site its place in search, and has
-// the remedy say so.
-// A line that never worked may be a leftover, such as a staging site's ban.
+// withoutHarmfulRepair takes from an issue a repair that would cost the site its place in search, and has the
+// remedy say so. A line that never worked may be a leftover, such as a staging site's ban.
 func (p *pass) withoutHarmfulRepair(i issue) issue {
 	if i.repair == nil || !p.budget.Spend(prove.CostScanByte*len(p.doc.Text)) {
 		return i
@@ -51,15 +49,16 @@ func searchLoss(before, after *crawlers.File, b *prove.Budget) (lost []crawlers.
 }
 
 // doesNoHarm passes a file that keeps all that doc has in search, and in which no check finds more than in doc.
-func doesNoHarm(ctx context.Context, doc *syntax.Document, b *prove.Budget) rewrite.Test {
-	file, had := crawlers.Open(doc), sync.OnceValue(func() map[kind]int { return countIssues(ctx, doc) })
+func doesNoHarm(doc *syntax.Document, b *prove.Budget) rewrite.Test {
+	file, had := crawlers.Open(doc), sync.OnceValue(func() map[kind]int { return countIssues(doc, b) })
 	return func(after *syntax.Document) (bool, error) {
 		if lost, _ := searchLoss(file, crawlers.Open(after), b); lost != nil {
 			return false, nil
-		} else if !b.Spend(costLintByte * len(after.Text)) {
+		}
+		if !b.Spend(costLintByte * len(after.Text)) {
 			return false, prove.ErrUndecided
 		}
-		for k, n := range countIssues(ctx, after) {
+		for k, n := range countIssues(after, b) {
 			if n > had()[k] {
 				return false, nil
 			}
@@ -74,13 +73,12 @@ type kind struct {
 	severity report.Severity
 }
 
-func countIssues(ctx context.Context, doc *syntax.Document) map[kind]int {
+func countIssues(doc *syntax.Document, b *prove.Budget) map[kind]int {
+	// A line that a fix makes readable failed Yandex before too, and the next round encodes it.
+	options := Options{Disable: []string{unencodedPath.Name}}
+	passes, _ := inspect(&source.Source{Doc: doc}, options, func() *prove.Budget { return b }) // the options are sound
 	counts := map[kind]int{}
-	passes, _ := inspect(ctx, &source.Source{Doc: doc}, Options{}) // these options have no fault
 	for _, p := range passes {
-		if p.check == unencodedPath {
-			continue // a line that a fix makes readable failed those crawlers before too, and the next round encodes it
-		}
 		counts[kind{p.check, report.Warning}] = len(p.issues)
 		for _, i := range p.issues {
 			if i.severity == report.Error {

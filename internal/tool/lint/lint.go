@@ -93,7 +93,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 
 // examine returns the findings apart from the result, with their patches.
 func examine(ctx context.Context, src *source.Source, o Options) (Result, []finding, error) {
-	passes, err := inspect(ctx, src, o)
+	passes, err := inspect(src, o, func() *prove.Budget { return prove.BudgetOf(ctx, stepsPerCheck) })
 	result := Result{Source: src, Incomplete: src.Unseen() != nil, Pages: o.Pages}
 	var findings []finding
 	for _, p := range passes {
@@ -105,14 +105,15 @@ func examine(ctx context.Context, src *source.Source, o Options) (Result, []find
 }
 
 // inspect runs the checks, and leaves in each pass the issues to be shown, by line and each with its severity.
-func inspect(ctx context.Context, src *source.Source, o Options) (passes []*pass, err error) {
+// It calls budget once for each check.
+func inspect(src *source.Source, o Options, budget func() *prove.Budget) (passes []*pass, err error) {
 	s, checks, err := prepare(src, o)
 	if err != nil {
 		return nil, err
 	}
 	silenced := readSuppressions(s.doc)
 	for _, check := range checks {
-		p := &pass{subject: s, check: check, budget: prove.BudgetOf(ctx, stepsPerCheck), reported: map[place]bool{}}
+		p := &pass{subject: s, check: check, budget: budget(), reported: map[place]bool{}}
 		if silenced.has(check.Name, 0) {
 			continue
 		}

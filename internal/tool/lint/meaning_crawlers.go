@@ -21,7 +21,9 @@ var (
 		`_?(db|sql|site|database)?[_-]?(backups?|dumps?)([_-]?(db|old|\d[\d_-]*))?|` +
 		`secrets|credentials|api[_-]?keys|private[_-]?keys?)(/|\$?$|\.(zip|tar|tgz|gz|7z|rar|txt|json|ya?ml|csv))|` +
 		`/(passwords?|passwd|secret)\.(txt|csv|xlsx?|json|ya?ml)`)
-	adminPath = regexp.MustCompile(`(?i)^/(wp-admin|admin|administrator|phpmyadmin|cpanel)/?$`)
+	// secretWords has a part of every secretPath. Most paths have none, and are spared that slow expression.
+	secretWords = strings.Fields("sql bak dump key p12 pfx kdbx /. id_rsa .pem backup secret credentials passw")
+	adminPath   = regexp.MustCompile(`(?i)^/(wp-admin|admin|administrator|phpmyadmin|cpanel)/?$`)
 )
 
 var revealsSecrets = &Check{
@@ -43,8 +45,10 @@ var revealsSecrets = &Check{
 				line: n, span: p.doc.Line(n).Value,
 				remedy: "take it off the server or put it behind a login, and remove the rule",
 			}
+			folded := syntax.Fold(path)
+			mayBeSecret := slices.ContainsFunc(secretWords, func(w string) bool { return strings.Contains(folded, w) })
 			switch {
-			case secretPath.MatchString(path):
+			case mayBeSecret && secretPath.MatchString(path):
 				i.message = "anyone who reads the file is pointed to " + words.Shorten(path, 80) +
 					", and no rule stops them fetching it"
 			case adminPath.MatchString(path):
