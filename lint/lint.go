@@ -55,7 +55,7 @@ func Check(ctx context.Context, text []byte, o Options) (Result, error) {
 		return Result{}, err
 	}
 	report := found.Report()
-	result := Result{Summary: report.Summary(), Incomplete: found.Incomplete}
+	result := Result{Summary: report.Conclusion().Summary, Incomplete: found.Incomplete}
 	for _, f := range report.WorstFirst() {
 		result.Findings = append(result.Findings, Finding{
 			Check: f.Check, Severity: string(f.Severity), Line: f.Line, Column: f.Column, MoreLines: f.MoreLines,

@@ -96,8 +96,8 @@ func (l *linter) lintAll(ctx context.Context, sources []string, findings *findin
 	} else if format != render.Text {
 		return render.Findings(l.out, format, all.Findings, lint.Rules(lint.Checks()))
 	}
-	if summary := all.Summary(); summary != "" {
-		l.printLead(summary, all.Action())
+	if c := all.Conclusion(); c.Summary != "" {
+		l.printLead(c.Summary, c.Action)
 	}
 	if all.Findings == nil {
 		return nil

@@ -98,7 +98,8 @@ func lintText(ctx context.Context, in lintRequest) (any, error) {
 		return nil, err
 	}
 	all := result.Report()
-	return object{"findings": list(all.WorstFirst()), "incomplete": result.Incomplete, "summary": all.Summary()}, nil
+	summary := all.Conclusion().Summary
+	return object{"findings": list(all.WorstFirst()), "incomplete": result.Incomplete, "summary": summary}, nil
 }
 
 type fixRequest struct {

@@ -48,8 +48,6 @@ type issue struct {
 	// message says what will happen, and to whom, and after ", since " why. remedy says
 	// what to write instead. Both start in lower case and have no full stop.
 	message, remedy string
-	// headline is set only where the message cannot do without its cause.
-	headline string
 	// harm ranks the finding. Left zero, it is a section of the site, for the crawlers of the line's group.
 	harm harm.Harm
 	// url is a witness.

@@ -21,6 +21,8 @@ const (
 // A finding is a report.Finding with its fixes: its own, and those of the repeats folded into it.
 type finding struct {
 	report.Finding
+	// fold is equal for issues that make one finding.
+	fold    string
 	patches []rewrite.Patch
 	// tidies are those of the patches that are meant to change nothing.
 	tidies []rewrite.Patch
@@ -32,22 +34,17 @@ const mostShown = 3
 
 func (p *pass) findings() []finding {
 	var findings []finding
-	var folds []string
-	shown, risky := map[report.Severity][]int{}, false
+	shown := map[report.Severity][]int{}
 	for _, i := range p.issues {
-		alike := shown[i.severity]
-		at := slices.IndexFunc(alike, func(at int) bool { return folds[at] == cmp.Or(i.fold, i.message) })
-		isShown := at < 0 && len(alike) < mostShown
-		// Trying a repair reads the whole file again, so only those shown are tried, unless one proves harmful.
-		if hadRepair := i.repair != nil; isShown || risky {
+		alike, fold := shown[i.severity], cmp.Or(i.fold, i.message)
+		at := slices.IndexFunc(alike, func(at int) bool { return findings[at].fold == fold })
+		if at < 0 && len(alike) < mostShown {
+			// Trying a repair reads the whole file again, so only those that are shown get a caution.
 			i = p.withoutHarmfulRepair(i)
-			risky = risky || hadRepair && i.repair == nil
+			alike = append(alike, len(findings))
+			findings = append(findings, finding{Finding: p.describe(i), fold: fold})
+			shown[i.severity] = alike
 		}
-		if isShown {
-			folds = append(folds, cmp.Or(i.fold, i.message))
-			alike, findings = append(alike, len(findings)), append(findings, finding{Finding: p.describe(i)})
-		}
-		shown[i.severity] = alike
 		if at < 0 {
 			at = len(alike) - 1
 		}
@@ -86,7 +83,6 @@ func (p *pass) describe(i issue) report.Finding {
 		Harm: i.harm.Rank(),
 	}
 	f.Headline, _, _ = strings.Cut(i.message, ", since ")
-	f.Headline = cmp.Or(i.headline, f.Headline)
 	if i.line == 0 || i.line > len(p.doc.Lines) {
 		return f
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/engine/pattern"
 	"github.com/robots/robots/internal/output/report"
@@ -44,7 +43,7 @@ func (p *pass) blockedAlike(line int, sent string) []crawlers.Crawler {
 }
 
 func (p *pass) reportBlockedPages(m crawlers.Crawler) {
-	policy, byLine := p.policy(m), map[int]harm.Pages{}
+	policy, byLine, firstSent := p.policy(m), map[int]*harm.Share{}, map[int]string{}
 	all := p.pages.Where(func(page harm.Page) bool {
 		if !p.budget.Spend(1) {
 			return false
@@ -54,25 +53,24 @@ func (p *pass) reportBlockedPages(m crawlers.Crawler) {
 		if d.Allowed || p.platform.Stock(line) {
 			return false
 		}
-		byLine[line] = append(byLine[line], page)
+		if byLine[line] == nil {
+			byLine[line], firstSent[line] = new(harm.Share), page.Sent
+		}
+		byLine[line].Add(page)
 		return true
 	})
-	counts := map[int]harm.Count{}
-	for line, pages := range byLine {
-		counts[line] = harm.Count{Part: pages.Where(func(harm.Page) bool { return true }).Part, Whole: all.Whole}
-	}
 	largestFirst := func(a, b int) int {
-		return cmp.Or(cmp.Compare(counts[b].Part.Of(all.Whole), counts[a].Part.Of(all.Whole)), a-b)
+		return cmp.Or(cmp.Compare(byLine[b].Of(all.Whole), byLine[a].Of(all.Whole)), a-b)
 	}
-	for rank, line := range slices.SortedFunc(maps.Keys(counts), largestFirst) {
-		count, blocked := counts[line], p.blockedAlike(line, byLine[line][0].Sent)
+	for rank, line := range slices.SortedFunc(maps.Keys(byLine), largestFirst) {
+		count, blocked := harm.Count{Part: *byLine[line], Whole: all.Whole}, p.blockedAlike(line, firstSent[line])
 		i := issue{
 			line: line, severity: count.Severity(), url: count.Part.Examples[0], count: count.Part.URLs,
 			harm:    harm.Harm{Who: harm.AudienceOf(m), Extent: harm.Section},
 			message: cite(p.code(line)) + " keeps " + whom(blocked) + " from " + count.String(),
 			remedy:  "remove or narrow the rule, if those pages should be found in search",
 		}
-		if rank == 0 && len(counts) > 1 {
+		if rank == 0 && len(byLine) > 1 {
 			i.message += "; all the rules together block " + all.String()
 		}
 		if rank == 0 && all.Many() {
@@ -125,10 +123,7 @@ var contentFolder = regexp.MustCompile(`(?i)^(/[a-z]{2}(-[a-z]{2})?|/?\*)?/(` +
 	`)/?\*?$`)
 
 // pageUnder returns a URL that the rule covers, and that no other is likely to be aimed at.
-func pageUnder(rule pattern.Rule) string {
-	path := strings.ReplaceAll(rule.Glob.Text, "*", "0zq")
-	return "/" + strings.TrimPrefix(path, "/") + "0zq"
-}
+func pageUnder(rule pattern.Rule) string { return sampleURL(rule.Glob.Text + "*") }
 
 func (p *pass) reportContent(rules []pattern.Rule, severity report.Severity) {
 	if rules == nil {

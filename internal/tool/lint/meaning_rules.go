@@ -31,16 +31,10 @@ var overriddenRule = &Check{
 					return
 				}
 				if url, by, ok := lines.Overruled(int(rule.Line)); ok && by.Allow != rule.Allow && by.Line > 0 {
-					why := "is longer"
-					if by.Rank == rule.Rank {
-						why = "is as long, and Allow wins a tie"
-					} else if !policy.Dialect.Traits().Wildcards {
-						why = "comes first"
-					}
 					p.report(issue{
 						line: int(rule.Line), url: url,
-						message: fmt.Sprintf("%s %s for %s, since %s covers it and %s",
-							cite(p.code(int(rule.Line))), idle(rule.Allow), who, p.cite(by.Line), why),
+						message: fmt.Sprintf("%s %s for %s, since %s covers it and wins",
+							cite(p.code(int(rule.Line))), idle(rule.Allow), who, p.cite(by.Line)),
 						remedy: "remove the one of the two that is not meant",
 					})
 				}
@@ -106,15 +100,14 @@ var redundantRule = &Check{
 		p.decided(err)
 		duplicates := p.duplicates()
 		for _, rule := range idle {
-			message := "this rule changes no verdict"
-			if rule.CoveredBy > 0 && p.view.Field(rule.CoveredBy) != p.view.Field(rule.Line) {
-				continue // that is overridden-rule
-			} else if rule.CoveredBy > 0 {
+			field, message := p.view.Field(rule.Line), "this rule changes no verdict"
+			// A Disallow that nothing covers is idle only by a mistake, which a check of the text names.
+			isSpare := field == syntax.Allow && p.isSound(rule.Line)
+			if rule.CoveredBy > 0 {
+				isSpare = p.view.Field(rule.CoveredBy) == field // if not, it is for overridden-rule
 				message += ": " + p.cite(int32(rule.CoveredBy)) + " already covers it"
 			}
-			// A Disallow that nothing covers is idle only by a mistake, which a check of the text names.
-			if duplicates[rule.Line] == 0 &&
-				(rule.CoveredBy > 0 || p.view.Field(rule.Line) == syntax.Allow && p.isSound(rule.Line)) {
+			if isSpare && duplicates[rule.Line] == 0 {
 				p.report(issue{
 					line: rule.Line, message: message, remedy: "remove it", tidy: rewrite.Delete(p.doc, rule.Line),
 				})

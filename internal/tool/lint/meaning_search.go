@@ -136,10 +136,7 @@ var sitemapBlocked = &Check{
 	Good: "User-agent: *\nDisallow: /*.xml$\nAllow: /sitemap.xml$\n\nSitemap: https://shop.example/sitemap.xml\n",
 	run: func(p *pass) {
 		// An engine that is blocked from the site has no use for the sitemap, and blocks-everything says so.
-		excluded := crawlers.Labels(p.losing(p.leadingSearchers(), harm.NearlyAll))
-		readers := slices.DeleteFunc(p.leadingSearchers(), func(m crawlers.Crawler) bool {
-			return slices.Contains(excluded, m.Label)
-		})
+		readers := slices.Concat(p.admittedSearchers()...)
 		policies := make([]*dialect.Policy, len(readers))
 		for i, m := range readers {
 			policies[i] = p.policy(m)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/engine/catalogue"
-	"github.com/robots/robots/internal/engine/pattern"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict"
@@ -73,85 +72,84 @@ func (r *Report) WorstFirst() []report.Finding {
 	return slices.SortedStableFunc(slices.Values(r.Findings), report.WorstFirst)
 }
 
-// Summary is one sentence for the site's owner, or "" if no file was read.
-func (r *Report) Summary() string {
+// A Conclusion is what the site's owner is told first. It is empty if no file was read.
+type Conclusion struct {
+	// Summary is one sentence, and Action says what to do about it.
+	Summary, Action string
+	// AllClear is set if no finding is above a hint, and that is good news.
+	AllClear bool
+}
+
+// Conclusion sums the report up.
+func (r *Report) Conclusion() Conclusion {
+	none, files := "No findings", words.Count(len(r.names), "file")
+	if len(r.Findings) > 0 {
+		none += " but hints"
+	}
 	switch worst := report.Worst(r.Findings); {
-	case len(r.names) == 1 && r.first.Unseen() != nil:
-		return verdict.SiteOf(r.first).Outcomes()[0]
-	case worst != "" || r.first == nil:
-		return worst
-	case r.PagesCut:
-		return harm.CutList
-	case r.Unread != nil:
-		return "No findings" + r.butHints() + " in the " + words.Count(len(r.names), "file") + " that could be read."
-	case len(r.names) > 1:
-		return "No findings" + r.butHints() + " in " + words.Count(len(r.names), "file") + "."
-	}
-	// With checks switched off, or for a few crawlers, this is what keeps silence from misleading.
-	search, _ := verdict.SiteOf(r.first).Search()
-	if r.unweighed() != nil {
-		return "No mistake was found, but a block is worth a look: " + search
-	}
-	if r.sparesPages() {
-		search = "no listed page is blocked for Google or Bing (" + words.Number(len(r.pages)) + " checked)."
-	}
-	return "No findings" + r.butHints() + ": " + search
-}
-
-// sparesPages reports whether pages were given, and the leading search engines may crawl them all.
-func (r *Report) sparesPages() bool {
-	site := verdict.SiteOf(r.first)
-	loses := func(m crawlers.Crawler) bool { return site.Judge(m).BlockedPages(r.pages).Part.URLs > 0 }
-	leading := crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
-	return r.pages != nil && r.allClear() && !slices.ContainsFunc(leading, loses)
-}
-
-// Action says what to do about the worst finding. It is "" if no file was read.
-func (r *Report) Action() string {
-	switch {
-	case report.Worst(r.Findings) != "":
-		return Action(slices.MinFunc(r.Findings, report.WorstFirst))
 	case r.first == nil:
-		return ""
-	case r.Unread != nil:
-		return "What to do: lint the rest once they can be read."
-	case r.PagesCut:
-		return harm.CutListAction
-	case !r.allClear():
-		return "What to do: make sure that this block is meant."
-	case r.sparesPages():
-		return "Nothing needs to be done, unless pages that matter are missing from the list."
-	}
-	if sections := r.unweighed(); sections != nil {
-		var lines []int
-		for _, rule := range sections {
-			lines = append(lines, int(rule.Line))
+		return Conclusion{}
+	case worst != "":
+		if len(r.names) == 1 && r.first.Unseen() != nil {
+			worst = verdict.SiteOf(r.first).Outcomes()[0]
 		}
-		remedy := "if those pages should be found in search, remove " + words.Lines(lines)
-		return "What to do: " + platform.Of(r.first.Doc).Remedy(remedy, lines[0]) +
-			". To count them, add --urls with the site's sitemap."
+		return Conclusion{Summary: worst, Action: Action(slices.MinFunc(r.Findings, report.WorstFirst))}
+	case r.PagesCut:
+		return Conclusion{Summary: harm.CutList, Action: harm.CutListAction}
+	case r.Unread != nil:
+		return Conclusion{
+			Summary: none + " in the " + files + " that could be read.",
+			Action:  "What to do: lint the rest once they can be read.",
+		}
 	}
-	return "Nothing needs to be done."
+	c := r.withoutFindings(none)
+	if len(r.names) > 1 {
+		c.Summary = none + " in " + files + "."
+	}
+	return c
 }
 
-// unweighed returns the rules of a lone file whose cost only the site's pages could tell.
-func (r *Report) unweighed() []pattern.Rule {
-	if r.pages != nil || len(r.names) > 1 {
-		return nil
-	}
-	site, writer := verdict.SiteOf(r.first), platform.Of(r.first.Doc)
-	var rules []pattern.Rule
-	for _, m := range crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }) {
-		for _, rule := range site.Judge(m).Blocks().Content {
-			if !writer.Stock(int(rule.Line)) {
-				rules = append(rules, rule)
+// withoutFindings says what the first file leaves to search engines. With checks switched off,
+// or for a few crawlers, this is what keeps silence from misleading.
+func (r *Report) withoutFindings(none string) Conclusion {
+	site := verdict.SiteOf(r.first)
+	search, lost := site.Search()
+	c := Conclusion{Summary: none + ": " + search, Action: "Nothing needs to be done.", AllClear: true}
+	losesPages := func(m crawlers.Crawler) bool { return site.Judge(m).BlockedPages(r.pages).Part.URLs > 0 }
+	if r.pages == nil && len(r.names) == 1 {
+		if lines := unweighed(site); lines != nil {
+			remedy := "if those pages should be found in search, remove " + words.Lines(lines)
+			c = Conclusion{
+				Summary: "No mistake was found, but a block is worth a look: " + search,
+				Action: "What to do: " + platform.Of(r.first.Doc).Remedy(remedy, lines[0]) +
+					". To count them, add --urls with the site's sitemap.",
 			}
 		}
-		if rules != nil {
+	}
+	if lost > harm.Section {
+		c.Action, c.AllClear = "What to do: make sure that this block is meant.", false
+	} else if r.pages != nil && !slices.ContainsFunc(leading(), losesPages) {
+		c.Summary = none + ": no listed page is blocked for Google or Bing (" + words.Number(len(r.pages)) + " checked)."
+		c.Action = "Nothing needs to be done, unless pages that matter are missing from the list."
+	}
+	return c
+}
+
+func leading() []crawlers.Crawler {
+	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
+}
+
+// unweighed returns the lines of the rules whose cost only the site's pages could tell.
+func unweighed(site verdict.Site) (lines []int) {
+	for _, m := range leading() {
+		for _, rule := range site.Judge(m).Blocks().Content {
+			lines = append(lines, int(rule.Line))
+		}
+		if lines != nil {
 			break
 		}
 	}
-	return rules
+	return lines
 }
 
 // Action gives a finding's remedy as a sentence. A hint asks for none.
@@ -162,28 +160,16 @@ func Action(f report.Finding) string {
 	return "What to do: " + f.Remedy + "."
 }
 
-func (r *Report) butHints() string {
-	if len(r.Findings) > 0 {
-		return " but hints"
-	}
-	return ""
-}
-
-// allClear reports whether silence is good news. With checks switched off, a file may still keep search out.
-func (r *Report) allClear() bool {
-	_, lost := verdict.SiteOf(r.first).Search()
-	return r.Unread == nil && !r.PagesCut && lost <= harm.Section
-}
-
 // Page returns the report as HTML.
 func (r *Report) Page(at time.Time) report.Page {
+	c := r.Conclusion()
 	page := report.Page{
 		Title: "Findings in " + cmp.Or(words.List(r.names, 3), "no file"), Subtitle: report.Stamp(at),
-		Summary: strings.TrimSpace(r.Summary() + " " + r.Action()),
+		Summary: strings.TrimSpace(c.Summary + " " + c.Action),
 	}
 	if r.first != nil {
 		page.Tone = report.ToneOf(r.Findings)
-		if page.Tone == report.Fine && (!r.allClear() || r.unweighed() != nil) {
+		if page.Tone == report.Fine && !c.AllClear {
 			page.Tone = ""
 		}
 		page.Tiles, page.Sections = report.FindingSections(r.WorstFirst(), page.Tone == report.Fine)

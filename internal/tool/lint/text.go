@@ -1,15 +1,14 @@
 package lint
 
 import (
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/rewrite"
-	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
 // textChecks look at how lines are written.
@@ -61,12 +60,7 @@ func eachValue(test lineTest, specific ...lineTest) func(*pass) {
 }
 
 func (l textLine) failsAny(tests ...lineTest) bool {
-	for _, test := range tests {
-		if test(l) != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(tests, func(test lineTest) bool { return test(l) != nil })
 }
 
 func (l textLine) parts() syntax.Parts { return l.doc.Parts(l.n) }
@@ -98,52 +92,15 @@ func (i *issue) lowered(to report.Severity) *issue {
 	return i
 }
 
-// skipped starts the message on a line that is damaged: it says which crawlers lose it.
+// skipped starts the message on a line that is damaged.
 func (l textLine) skipped() string {
-	if forgiving := l.reading(l.n, true); forgiving != 0 {
-		return l.reading(l.n, false).crawlers() + " skip " + cite(l.code()) + ", as any strict parser does (" +
-			forgiving.crawlers() + " read it)"
+	// What RFC 9309 leaves open, only a crawler's own dialect can answer for.
+	forgives := func(d dialect.Dialect) bool { return d != dialect.RFC9309 && l.file.View(d).Field(l.n).Known() }
+	if slices.ContainsFunc(dialect.Current, forgives) {
+		return "all but the most forgiving crawlers skip " + cite(l.code())
 	}
 	return "every crawler skips " + cite(l.code())
 }
-
-// reading returns the dialects that read line n, or those that skip it. The default
-// is left out: what RFC 9309 leaves open, only a crawler's own dialect can answer for.
-func (p *pass) reading(n int, reads bool) (set dialectSet) {
-	for _, d := range dialect.Current {
-		if d != dialect.RFC9309 && p.file.View(d).Field(n).Known() == reads {
-			set |= 1 << d
-		}
-	}
-	return set
-}
-
-// A dialectSet has a bit for each dialect in it.
-type dialectSet uint8
-
-func dialectsWhere(test func(dialect.Traits) bool) (set dialectSet) {
-	for _, d := range dialect.Where(test) {
-		set |= 1 << d
-	}
-	return set
-}
-
-// crawlers names the catalogued crawlers that read in one of the dialects.
-func (s dialectSet) crawlers() string { return dialectPhrases()[s] }
-
-var dialectPhrases = sync.OnceValue(func() []string {
-	phrases, known := make([]string, 1<<len(dialect.All)), crawlers.Class(crawlers.All)
-	for set := range phrases {
-		var labels []string
-		for _, m := range known {
-			if set>>m.Agent.Dialect&1 != 0 {
-				labels = append(labels, m.Label)
-			}
-		}
-		phrases[set] = crawlers.Phrase(labels)
-	}
-	return phrases
-})
 
 // cite quotes text from the file, or for it, in a message.
 func cite(text string) string { return `"` + words.Shorten(text, 80) + `"` }

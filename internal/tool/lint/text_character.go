@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/tool/rewrite"
@@ -127,31 +126,7 @@ func appearance(runes []rune, i int, inKey, inLatinWord bool) rune {
 }
 
 func isPlainASCII(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; dialect.Unsendable(c) && c != ' ' && c != '\t' {
-			return false
-		}
-	}
-	return true
-}
-
-func describeCharacter(r rune) string {
-	kind := "a look-alike character"
-	switch {
-	case r == '\ufeff':
-		kind = "a stray byte order mark"
-	case r == '\u00a0':
-		kind = "a no-break space"
-	case r == '\u200b':
-		kind = "a zero-width space"
-	case isUnseen(r):
-		kind = "an invisible character"
-	case isFullWidth(r):
-		kind = "a full-width " + cite(string(r-fullWidth))
-	case latinFor[r] != 0:
-		kind = "a look-alike of the letter " + string(latinFor[r])
-	}
-	return fmt.Sprintf("%s (%U)", kind, r)
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > '~' || r < ' ' && r != '\t' })
 }
 
 func findInvisible(l textLine) *issue {
@@ -165,20 +140,19 @@ func findInvisible(l textLine) *issue {
 	}
 	_, size := utf8.DecodeRuneInString(code[u.at:])
 	i := &issue{span: subspan(span, u.at, u.at+size), remedy: "retype the line as " + cite(u.text)}
-	patch, cause := rewrite.Replace(span, u.text), ", since it holds "+describeCharacter(u.first)
-	switch {
-	case u.text == "":
+	patch, kind := rewrite.Replace(span, u.text), "a look-alike"
+	if isUnseen(u.first) {
+		kind = "an invisible"
+	}
+	cause := fmt.Sprintf(", since it holds %s character (%U)", kind, u.first)
+	if u.text == "" {
 		i.message = "crawlers skip this line" + cause
 		i.severity, i.remedy, i.tidy = report.Hint, "delete the character", patch
 		return i
-	case !l.Field.Known() || i.span.Start < l.Value.Start:
-		i.message = l.skipped() + cause
-	case l.Field.IsRule():
-		i.message, i.repair = cite(u.text)+" misses the URLs that it appears to match"+cause, patch
-		return l.weighed(i, syntax.Scan(u.text).Value(1))
-	default:
-		i.message = "crawlers may not recognise " + cite(u.text) + cause
 	}
-	i.repair = patch
+	i.message, i.repair = "crawlers may not read "+cite(u.text)+" as it appears"+cause, patch
+	if l.Field.IsRule() && i.span.Start >= l.Value.Start {
+		return l.weighed(i, syntax.Scan(u.text).Value(1))
+	}
 	return i
 }

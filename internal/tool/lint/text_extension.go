@@ -160,17 +160,13 @@ func findBadSitemap(l textLine) *issue {
 	}
 	const remedy = `write a full URL, as in "Sitemap: https://example.com/sitemap.xml"`
 	if l.value == "" {
-		return &issue{
-			severity: report.Warning, message: "crawlers learn of no sitemap from an empty Sitemap line",
-			remedy: remedy,
-		}
-	}
-	urls := strings.Fields(strings.ReplaceAll(l.value, ", ", " "))
-	if len(urls) > 1 && !slices.ContainsFunc(urls, func(url string) bool { return !isSitemapURL(url) }) {
-		message := "search engines miss " + words.Count(len(urls), "sitemap") + ", since they take the line for one URL"
-		return l.fixTo(message, urls...)
+		return &issue{severity: report.Warning, message: "an empty Sitemap line names no sitemap", remedy: remedy}
 	}
 	message := "search engines skip the sitemap " + cite(l.value) + ", since it is not one absolute http or https URL"
+	urls := strings.Fields(strings.ReplaceAll(l.value, ", ", " "))
+	if len(urls) > 1 && !slices.ContainsFunc(urls, func(url string) bool { return !isSitemapURL(url) }) {
+		return l.fixTo(message, urls...)
+	}
 	guess := strings.Trim(l.value, `"'<>`)
 	switch {
 	case strings.HasPrefix(guess, "//"):
@@ -209,8 +205,7 @@ func findBadCleanParam(l textLine) *issue {
 	if l.Field != syntax.CleanParam || suits(l.Field, l.value) {
 		return nil
 	}
-	readers := dialectsWhere(func(t dialect.Traits) bool { return t.CleanParam })
-	message := readers.crawlers() + " go on crawling each variant of a URL, since they cannot read this Clean-param"
+	const message = "Yandex goes on crawling each variant of a URL, since it cannot read this Clean-param"
 	if joined := strings.Trim(nameSeparator.ReplaceAllString(l.value, "&"), "?&"); suits(l.Field, joined) {
 		return l.fixTo(message, joined)
 	}
@@ -236,18 +231,12 @@ func findBadSignal(l textLine) *issue {
 }
 
 func (l textLine) badStatement(s dialect.Statement, readable bool, example string, keys ...string) *issue {
-	remedy := "write it like " + cite(l.Field.Key()+": "+example)
-	if !readable {
-		return l.fault("a preference is not stated, since crawlers cannot read all of "+cite(l.code()), remedy)
-	}
-	var unknown []string
 	for key := range s.Values {
-		if !slices.Contains(keys, key) {
-			unknown = append(unknown, key)
-		}
+		readable = readable && slices.Contains(keys, key)
 	}
-	if len(unknown) == 0 {
+	if readable {
 		return nil
 	}
-	return l.fault("a preference is not stated, since "+l.Field.Key()+" defines no "+cite(slices.Min(unknown)), remedy)
+	return l.fault("a preference is not stated, since crawlers cannot read all of "+cite(l.code()),
+		"write it like "+cite(l.Field.Key()+": "+example))
 }

@@ -76,23 +76,17 @@ func checkEncoding(p *pass) {
 		return
 	}
 	mark := syntax.Span{End: p.doc.Content(1).Start}
-	if p.doc.Quirks&syntax.PartialBOM != 0 {
-		// A character such as a full-width letter starts with the same byte.
-		if r, size := utf8.DecodeRuneInString(p.doc.Text); r == utf8.RuneError && size == 1 {
-			p.report(issue{
-				line: 1, span: mark,
-				message: p.reading(1, false).crawlers() +
-					" lose the first line, since the file starts with a broken byte order mark",
-				remedy: "save the file as UTF-8 without a byte order mark", repair: rewrite.Replace(mark, ""),
-			})
-		}
-	} else if mark.End > 0 {
-		p.report(issue{
-			line: 1, span: mark, severity: report.Hint,
-			message: "the file starts with a byte order mark: Google and Yandex skip it, " +
-				"but simple parsers lose the first line",
-			remedy: "save the file as UTF-8 without a byte order mark", tidy: rewrite.Replace(mark, ""),
-		})
+	i := issue{line: 1, span: mark, remedy: "save the file as UTF-8 without a byte order mark"}
+	isPartial := p.doc.Quirks&syntax.PartialBOM != 0
+	// A character such as a full-width letter starts with the same byte as a mark.
+	if r, size := utf8.DecodeRuneInString(p.doc.Text); isPartial && r == utf8.RuneError && size == 1 {
+		i.message = "strict crawlers lose the first line, since the file starts with a broken byte order mark"
+		i.repair = rewrite.Replace(mark, "")
+		p.report(i)
+	} else if !isPartial && mark.End > 0 {
+		i.message = "simple parsers lose the first line, since the file starts with a byte order mark"
+		i.severity, i.tidy = report.Hint, rewrite.Replace(mark, "")
+		p.report(i)
 	}
 	if !utf8.ValidString(p.doc.Text) {
 		eachLine(findBadByte)(p)
@@ -106,20 +100,16 @@ func findBadByte(l textLine) *issue {
 		if r != utf8.RuneError || strings.HasPrefix(text[at:], string(utf8.RuneError)) {
 			continue
 		}
-		i := &issue{span: subspan(span, at, at+1), remedy: "save the file as UTF-8"}
-		const cause = ", since this byte is not UTF-8"
-		switch {
-		case !l.Field.Known() || i.span.Start >= l.Value.End:
+		i := &issue{
+			span:    subspan(span, at, at+1),
+			message: "crawlers may not read a value as it is meant, since this byte is not UTF-8",
+			remedy:  "save the file as UTF-8",
+		}
+		if !l.Field.Known() || i.span.Start >= l.Value.End {
 			i.severity = report.Hint
-			i.message = "a parser that decodes strictly gives up on the file, though search crawlers read on" + cause
-		case l.Field.IsRule():
-			i.message = "one rule misses the URLs that it is meant for" + cause
-			i.remedy += ", and then percent-encode the path, without which " + verbatim().crawlers() + " still miss it"
-			if text[at] == 0xa0 {
-				i.remedy = "retype the line: the byte is a no-break space, which is wrong in UTF-8 too"
-			}
-		default:
-			i.message = "crawlers may not recognise a value" + cause
+			i.message = "a parser that decodes strictly gives up on the file, since this byte is not UTF-8"
+		} else if l.Field.IsRule() {
+			i.remedy = "retype the line in UTF-8 and percent-encode the path, without which Yandex still misses it"
 		}
 		return i
 	}
@@ -139,17 +129,18 @@ func checkSize(p *pass) {
 		return
 	}
 	for _, d := range dialect.Where(func(t dialect.Traits) bool { return t.MostRules > 0 }) {
-		checkRuleLimits(p, d.Traits(), dialectSet(1<<d).crawlers())
+		checkRuleLimits(p, d)
 	}
 }
 
-func checkRuleLimits(p *pass, limits dialect.Traits, readers string) {
+func checkRuleLimits(p *pass, d dialect.Dialect) {
+	limits, readers := d.Traits(), words.Capital(d.String())
 	rules := p.lines(syntax.Allow, syntax.Disallow)
 	if len(rules) > limits.MostRules {
 		p.report(issue{
 			line: rules[limits.MostRules], severity: report.Warning,
 			message: readers + " may ignore the whole file, since it has " + words.Count(len(rules), "rule") +
-				", past their documented limit of " + words.Number(limits.MostRules),
+				", past its documented limit of " + words.Number(limits.MostRules),
 			remedy: "replace rules for single pages with rules for their folders",
 		})
 	}
@@ -158,7 +149,7 @@ func checkRuleLimits(p *pass, limits dialect.Traits, readers string) {
 			p.report(issue{
 				line: n, severity: report.Warning,
 				message: readers + " may ignore a rule, since it has " + words.Count(length, "character") +
-					", past their documented limit of " + words.Number(limits.LongestRule),
+					", past its documented limit of " + words.Number(limits.LongestRule),
 				remedy: "keep only the start of the path: a rule matches all that begins with it",
 			})
 		}
@@ -177,12 +168,10 @@ func truncation(p *pass) issue {
 			break
 		}
 	}
-	giveUp := dialectsWhere(func(t dialect.Traits) bool { return t.IgnoresLargeFile })
 	return issue{
 		line: last,
-		message: "crawlers stop reading before the end" + loss + ", and " + giveUp.crawlers() +
-			" ignore the whole file, since it is over " +
-			words.Number(syntax.MaxSize>>10) + " KiB",
+		message: "crawlers stop reading before the end" + loss + ", and Yandex ignores the whole file, " +
+			"since it is over " + words.Number(syntax.MaxSize>>10) + " KiB",
 		remedy: "drop comments, and replace rules for single pages with rules for their folders",
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/rewrite"
 	"github.com/robots/robots/internal/verdict/crawlers"
@@ -104,13 +103,9 @@ func findMissingColon(l textLine) *issue {
 	if !field.Known() {
 		return nil
 	}
-	outcome := l.skipped()
-	if l.Field.Known() && l.value != value {
-		outcome = "no crawler reads " + cite(l.code()) + " as it is meant"
-	}
 	fixed := strings.TrimSpace(field.Key() + ": " + value)
 	return &issue{
-		message: outcome + ", since " + field.Key() + " has no colon after it",
+		message: "crawlers may skip or misread " + cite(l.code()) + ", since no colon follows " + field.Key(),
 		remedy:  "write " + cite(fixed),
 		repair:  rewrite.Replace(l.parts().Code, fixed),
 	}
@@ -163,7 +158,7 @@ func findMisspeltKey(l textLine) *issue {
 	if endsFold(l.key(), "AITraining") && field.IsRule() {
 		return &issue{
 			span: key, severity: report.Warning,
-			message: l.reading(l.n, true).crawlers() + " take " + cite(l.key()) + " for a plain " + field.Key() +
+			message: "Google takes " + cite(l.key()) + " for a plain " + field.Key() +
 				", which governs search too",
 			remedy: `name the training crawlers in a group of their own, or write "Content-Signal: ai-train=no"`,
 		}
@@ -242,13 +237,10 @@ func findUnreadable(l textLine) *issue {
 	switch {
 	case l.continues():
 		above := l.textLine(l.n - 1)
-		i.message = "crawlers miss " + cite(code) + ", since it must stand on the line of the " + above.Field.Key() +
-			" above it"
 		i.remedy = "write " + cite(above.Field.Key()+": "+code) + " on one line"
 		i.repair = rewrite.Replace(syntax.Span{Start: above.parts().Code.End, End: span.Start}, " ")
 	case weburl.IsWeb(code) && !strings.ContainsAny(code, " \t") &&
 		(strings.Contains(syntax.Fold(code), "sitemap") || endsFold(code, ".xml")):
-		i.message = "crawlers do not learn of the sitemap " + words.Shorten(code, 80) + ", since they skip a bare URL"
 		i.remedy = "write " + cite("Sitemap: "+code)
 		i.repair = rewrite.Replace(start, "Sitemap: ")
 	case strings.HasPrefix(code, "//"), strings.HasPrefix(code, "/* "), strings.HasPrefix(code, "<!--"),
@@ -257,7 +249,6 @@ func findUnreadable(l textLine) *issue {
 		i.remedy = "start it with #"
 		i.severity, i.tidy = report.Hint, rewrite.Replace(start, "# ")
 	case code[0] == '/':
-		i.message = "nothing comes of " + cite(code) + ", since crawlers skip a path that stands alone"
 		i.remedy = "write " + cite("Disallow: "+code) + " if it should be blocked, or join it to the line above"
 	case !strings.ContainsAny(code, "/*:"):
 		i.severity = report.Hint

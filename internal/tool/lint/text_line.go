@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/dialect"
@@ -75,10 +76,8 @@ func (l textLine) meansUserAgent() bool {
 	if l.Field == syntax.UserAgent || field == syntax.UserAgent || l.respelt() == syntax.UserAgent {
 		return true
 	}
-	for _, b := range l.missingBreaks() {
-		if b.field == syntax.UserAgent {
-			return true
-		}
+	if slices.ContainsFunc(l.missingBreaks(), func(b missingBreak) bool { return b.field == syntax.UserAgent }) {
+		return true
 	}
 	return l.strange() && startsFold(unmask(l.code()).text, syntax.UserAgent.Key())
 }
@@ -163,23 +162,16 @@ func findGlue(l textLine) *issue {
 	if len(breaks) == 0 {
 		return nil
 	}
-	second, end, taken := breaks[0].field.Key(), l.parts().Code.End, "the value before it"
+	lost := syntax.Span{Start: breaks[0].gap.End, End: l.parts().Code.End}
 	if l.Field == syntax.Comment {
-		end, taken = l.parts().Comment.End, "the comment"
+		lost.End = l.parts().Comment.End
 	}
-	lost := syntax.Span{Start: breaks[0].gap.End, End: end}
-	effect := "crawlers miss "
-	if l.Field == syntax.UserAgent && breaks[0].field.IsRule() && breaks[0].gap.Start > l.Value.Start {
-		effect = "the group for " + cite(l.doc.Slice(syntax.Span{Start: l.Value.Start, End: breaks[0].gap.Start})) +
-			" goes without "
-	}
+	// Lines that lose the same text are one finding. So a list of bans is repaired as one:
+	// alone, a later one would join the groups above it.
 	i := &issue{
-		span: lost,
-		// A list of bans is repaired as one: alone, a later one would join the groups above it.
-		fold: l.doc.Slice(lost),
-		message: effect + cite(l.doc.Slice(lost)) + ", since it has no line of its own and is taken for part of " +
-			taken,
-		remedy: "start a new line before " + cite(second+":"),
+		span:    lost,
+		message: "crawlers miss " + cite(l.doc.Slice(lost)) + ", since it has no line of its own",
+		remedy:  "start a new line before " + cite(breaks[0].field.Key()+":"),
 	}
 	for _, b := range breaks {
 		i.repair = append(i.repair, rewrite.Edit{Span: b.gap, Text: l.doc.LineEnd()})

@@ -104,11 +104,6 @@ func (l textLine) fixPath(message string, paths ...string) *issue {
 	return l.weighed(l.fixTo(message, paths...), paths...)
 }
 
-// guessPath is fixPath where the path is only a guess, and so is not written for the owner.
-func (l textLine) guessPath(message, remedy, path string) *issue {
-	return l.weighed(l.fault(message, remedy), path)
-}
-
 var fileExtension = regexp.MustCompile(`(?i)^\.(?:pdf|php|html?|aspx?|jsp|jpe?g|png|gif|svg|` +
 	`css|js|json|xml|txt|docx?|xlsx?|zip|swf)\$?$`)
 
@@ -132,8 +127,8 @@ func findSlashless(l textLine) *issue {
 		strings.Contains(path, "=") && !strings.ContainsAny(path, "/?"):
 		return l.fixPath(message, "/*"+path)
 	case frontController.MatchString(path):
-		return l.guessPath(message, "write "+cite(l.Field.Key()+": /"+path)+", but only if no page that should be "+
-			"found has such a URL", "/"+path)
+		remedy := "write " + cite(l.Field.Key()+": /"+path) + ", but only if no page that should be found has such a URL"
+		return l.weighed(l.fault(message, remedy), "/"+path)
 	}
 	return l.fixPath(message, "/"+path)
 }
@@ -221,8 +216,7 @@ func findSpace(l textLine) *issue {
 	if !l.Field.IsRule() || !strings.ContainsAny(l.value, " \t") {
 		return nil
 	}
-	literal := dialectsWhere(func(t dialect.Traits) bool { return t.RawURLs })
-	message := l.idleRule() + " for " + literal.crawlers() + ", since a URL has %20 where this path has a space"
+	message := l.idleRule() + " for Google and Yandex, since a URL has %20 where this path has a space"
 	for _, sign := range []string{"/ ", " /", "* ", " *", " $", "\t"} {
 		if strings.Contains(l.value, sign) {
 			return l.fault(message,

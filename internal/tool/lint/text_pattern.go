@@ -51,15 +51,10 @@ func findRegex(l textLine) *issue {
 		!strings.ContainsAny(l.value, `^([\`) && !strings.Contains(l.value, ".*") && !strings.Contains(l.value, ".+") {
 		return nil
 	}
-	sign := regexSign.FindString(l.value)
-	if sign == "" {
+	if !regexSign.MatchString(l.value) {
 		return nil
 	}
-	if strings.HasSuffix(sign, "/.*") || strings.HasPrefix(sign, "/.*") {
-		sign = ".*"
-	}
-	message := cite(l.code()) + " misses the URLs that it is meant for, " +
-		"since crawlers know no regular expressions, and read " + cite(sign) + " otherwise"
+	message := cite(l.code()) + " misses the URLs that it is meant for, since crawlers know no regular expressions"
 	glob := regexToGlob.Replace(strings.TrimPrefix(l.value, "^"))
 	if startsPath(glob) && !strings.ContainsAny(glob, `^([\|+`) && !regexSign.MatchString(glob) {
 		return l.fixPath(message, glob)
@@ -96,8 +91,8 @@ func findBadEscape(l textLine) *issue {
 			" is escaped twice"
 		once := escapedTwice.ReplaceAllString(path, "%$1") + l.value[len(path):]
 		// Sites do block a malformed twin of a page, and to correct that would block the page.
-		return l.guessPath(message,
-			"unless it is the malformed URL that is meant, write "+cite(l.Field.Key()+": "+once), once)
+		remedy := "unless it is the malformed URL that is meant, write " + cite(l.Field.Key()+": "+once)
+		return l.weighed(l.fault(message, remedy), once)
 	}
 	if before, _, found := strings.Cut(l.value, "&amp;"); found && strings.Trim(before, "/*?") != "" {
 		return l.fixPath(cite(l.code())+` misses URLs that have a plain &, since crawlers do not decode "&amp;"`,
@@ -105,8 +100,7 @@ func findBadEscape(l textLine) *issue {
 	}
 	for at := range len(l.value) {
 		if _, ok := dialect.Unescape(l.value[at:]); l.value[at] == '%' && !ok && !isEscapePrefix(l.value[at+1:]) {
-			i := l.fault(cite(l.code())+" matches only malformed URLs, since "+cite(l.value[at:min(at+3,
-				len(l.value))])+" is no percent-escape",
+			i := l.fault(cite(l.code())+" matches only malformed URLs, since this % starts no percent-escape",
 				"write %25 for a percent sign, or complete the escape")
 			i.span = subspan(l.Value, at, at+1)
 			if strings.HasSuffix(l.value[:at], "*") {

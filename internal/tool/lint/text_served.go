@@ -76,17 +76,13 @@ func findPrivateSitemap(l textLine) *issue {
 	if err != nil || host == l.src.URL.Origin.Hostname() {
 		return nil
 	}
-	const remedy = "write the site's public address, and check the base URL that the site was built with"
 	labels := strings.Split(host, ".")
-	switch {
-	case isPrivateHost(host):
-		return l.fault("search engines cannot fetch a sitemap, since "+words.Shorten(host, 80)+" is no public address",
-			remedy)
-	case len(labels) > 2 && slices.Contains([]string{"staging", "stage", "preprod", "uat"}, labels[0]):
-		return l.fault("search engines are sent to the sitemap of "+words.Shorten(host, 80)+
-			", which looks like a staging site", remedy)
+	isStaging := len(labels) > 2 && slices.Contains([]string{"staging", "stage", "preprod", "uat"}, labels[0])
+	if !isStaging && !isPrivateHost(host) {
+		return nil
 	}
-	return nil
+	return l.fault("search engines are sent for a sitemap to "+words.Shorten(host, 80)+", which looks like no public site",
+		"write the site's public address, and check the base URL that the site was built with")
 }
 
 func isPrivateHost(host string) bool {

@@ -97,24 +97,19 @@ func checkIgnoredDelays(p *pass) {
 }
 
 func findIgnoredExtension(l textLine) *issue {
+	key := l.Field.Key()
 	switch {
 	case l.Field == syntax.Host && dialect.ValidHost(l.value):
-		return &issue{
-			message: "Google ignores Host, and so has Yandex since 2018",
-			remedy:  "redirect mirrors to the main host with status 301",
-		}
 	case (l.Field == syntax.RequestRate || l.Field == syntax.VisitTime) && findBadPace(l) == nil:
-		return &issue{
-			message: "Google, Yandex and most other crawlers ignore " + l.Field.Key(),
-			remedy:  "do not rely on it to limit the load",
-		}
 	case l.hasUnknownKey() && rareExtension.MatchString(l.key()):
-		return &issue{
-			message: "Google, Yandex and most other crawlers ignore " + cite(l.key()),
-			remedy:  "keep it only for a crawler that documents it",
-		}
+		key = l.key()
+	default:
+		return nil
 	}
-	return nil
+	return &issue{
+		message: "Google, Yandex and most other crawlers ignore " + cite(key),
+		remedy:  "keep it only for a crawler that documents it",
+	}
 }
 
 func checkPortability(p *pass) {

@@ -19,13 +19,12 @@ var template = &Check{
 	run: func(p *pass) {
 		i := issue{
 			line:    templateLine(p.doc),
-			message: "the rules were not checked, since this is a template and not the file that crawlers get",
+			message: "this is a template and not the file that crawlers get, so its rules were not checked",
 			remedy:  "build the site, and lint the robots.txt that comes out",
 		}
-		i.headline = i.message
 		if p.src.Response != nil {
 			i.message = "crawlers get an unbuilt template, and obey the rules of all its branches"
-			i.headline, i.remedy = "", "serve the file that the template builds"
+			i.remedy = "serve the file that the template builds"
 		}
 		if i.line > 0 {
 			p.report(i)

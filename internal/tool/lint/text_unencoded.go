@@ -27,15 +27,15 @@ var unencodedPath = &Check{
 }
 
 // verbatim returns the dialects in which a rule must be percent-encoded to match.
-var verbatim = sync.OnceValue(func() (set dialectSet) {
+var verbatim = sync.OnceValue(func() (dialects []dialect.Dialect) {
 	const path = "/é"
 	file := crawlers.Open(syntax.Scan("User-agent: *\nDisallow: " + path))
 	for _, d := range dialect.Current {
 		if file.Policy(crawlers.Unnamed.In(d)).Allowed(dialect.Encode(path)) {
-			set |= 1 << d
+			dialects = append(dialects, d)
 		}
 	}
-	return set
+	return dialects
 })
 
 // A miss is the crawlers for which a rule fails.
@@ -82,7 +82,7 @@ func (p *pass) findMisses(field, opposite syntax.Field, misses map[int]miss) {
 	text, _ := rewrite.Apply(p.doc.Text, patches)
 	mended := crawlers.Open(syntax.Scan(text))
 	strict := slices.DeleteFunc(slices.Clone(p.members), func(m crawlers.Crawler) bool {
-		return verbatim()>>m.Agent.Dialect&1 == 0
+		return !slices.Contains(verbatim(), m.Agent.Dialect)
 	})
 	for _, cohort := range crawlers.Fold(strict, p.file) {
 		if p.budget.Spent() {

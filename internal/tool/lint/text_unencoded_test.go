@@ -54,7 +54,7 @@ func TestFixMakesCyrillicRulesWorkForAll(t *testing.T) {
 
 func TestLegacyPathNeedsMoreThanUTF8(t *testing.T) {
 	findings := lintText(t, draft("User-agent: *\nDisallow: /\xef\xee\xe8\xf1\xea\n"), false)
-	if len(findings) != 1 || !strings.Contains(findings[0].Remedy, "percent-encode the path, without which YandexBot") {
+	if len(findings) != 1 || !strings.Contains(findings[0].Remedy, "percent-encode the path, without which Yandex") {
 		t.Errorf("got %+v", findings)
 	}
 }

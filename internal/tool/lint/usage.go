@@ -23,6 +23,11 @@ func (s *subject) signalReaders() [][]crawlers.Crawler {
 	return crawlers.FoldBy(s.members, s.file.ExtrasKey)
 }
 
+// is returns the test for one stance.
+func is(stance dialect.Stance) func(dialect.Stance) bool {
+	return func(s dialect.Stance) bool { return s == stance }
+}
+
 var signalsContradict = &Check{
 	Name: "signals-contradict", Severity: report.Warning,
 	Summary: "One line refuses a use that another allows, on the same URL.",
@@ -55,8 +60,8 @@ func (p *pass) reportContradiction(m crawlers.Crawler, terms dialect.Terms, purp
 		}
 	}
 	policy := p.policy(m)
-	for _, refusing := range terms.Where(purpose, func(s dialect.Stance) bool { return s == dialect.Refused }) {
-		for _, allowing := range terms.Where(purpose, func(s dialect.Stance) bool { return s == dialect.Permitted }) {
+	for _, refusing := range terms.Where(purpose, is(dialect.Refused)) {
+		for _, allowing := range terms.Where(purpose, is(dialect.Permitted)) {
 			url, found, err := prove.Common([]*dialect.Policy{refusing, allowing, policy}, p.budget)
 			if p.decided(err) && found {
 				urls = append(urls, url)
@@ -113,10 +118,8 @@ func (p *pass) reportDroppedSignal(alike []crawlers.Crawler, general dialect.Ter
 		return
 	}
 	for _, purpose := range dialect.Purposes {
-		silent := append(own.Where(purpose, func(s dialect.Stance) bool {
-			return s == dialect.Unstated
-		}), p.policy(alike[0]))
-		for _, refusing := range general.Where(purpose, func(s dialect.Stance) bool { return s == dialect.Refused }) {
+		silent := append(own.Where(purpose, is(dialect.Unstated)), p.policy(alike[0]))
+		for _, refusing := range general.Where(purpose, is(dialect.Refused)) {
 			url, found, err := prove.Common(append([]*dialect.Policy{refusing}, silent...), p.budget)
 			if !p.decided(err) || !found {
 				continue
