@@ -11,10 +11,8 @@ import (
 
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/tool/lint"
 	"github.com/robots/robots/internal/tool/rewrite/inplace"
-	"github.com/robots/robots/internal/verdict/source"
 )
 
 func (a *app) lint() *cobra.Command {
@@ -119,44 +117,26 @@ func (l *linter) lintOne(ctx context.Context, name string, all *lint.Report) err
 	if err != nil {
 		return err
 	}
-	request := lint.Request{Source: src, Options: l.options, Fix: l.fix}
-	result, err := lint.Run(ctx, request)
-	if err == nil && result.Fixes > 0 {
-		err = inplace.Write(src, result.Source.Doc.Text, l.warn)
-	}
-	if err != nil && l.fix != "" {
-		// The file is as it was, and its findings are still of use.
-		l.fail(err)
-		request.Fix = ""
-		result, err = lint.Run(ctx, request)
-	}
+	result, err := lint.Run(ctx, lint.Request{
+		Source: src, Options: l.options, Fix: l.fix, Effect: true,
+		Save: func(text string) error { return inplace.Write(src, text, l.warn) },
+	})
 	if err != nil {
-		return err
+		l.fail(err) // the options were checked, so the file was not fixed, and its findings are still of use
 	}
 	all.Add(result)
 	if result.Incomplete {
 		l.exit(noAnswer)
 	}
-	if result.Fixes == 0 {
+	if result.Fixes > 0 {
+		l.say(report.Faint("note:"), result.FixNote(l.fix))
+	}
+	if result.Effect == nil {
 		return nil
 	}
-	l.say(report.Faint("note:"), result.FixNote(l.fix))
-	if l.fix == lint.Unsafe {
-		if err := l.printEffect(ctx, src, result.Source); err != nil {
-			l.fail(err)
-		}
-	}
-	return nil
-}
-
-func (l *linter) printEffect(ctx context.Context, src, fixed *source.Source) error {
-	result, err := diff.Run(ctx, diff.Request{Old: src, New: fixed})
-	if err != nil {
-		return err
-	}
-	result.Print(l.changes.Printf)
+	result.Effect.Print(l.changes.Printf)
 	l.changes.Printf("\n")
-	return l.changes.Flush()
+	return nil
 }
 
 func (a *app) describeChecks(name string) error {

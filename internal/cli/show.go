@@ -12,7 +12,6 @@ import (
 	"github.com/robots/robots/internal/tool/history"
 	"github.com/robots/robots/internal/tool/show"
 	"github.com/robots/robots/internal/verdict"
-	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
 func (a *app) show() *cobra.Command {
@@ -54,7 +53,7 @@ With --archive, SOURCE is a site in it. Leave it out to cover them all.`,
 				return err
 			}
 			request.Site = verdict.SiteOf(src)
-			return a.showSite(ctx, request, "", *format)
+			return a.showSite(ctx, request, *format)
 		}
 		files, err := past.open()
 		if err != nil {
@@ -78,76 +77,46 @@ With --archive, SOURCE is a site in it. Leave it out to cover them all.`,
 		if site.Unreachable() {
 			a.exit(noAnswer)
 		}
-		request.Site = site
-		return a.showSite(ctx, request, u.Origin.String(), *format)
+		request.Site, request.Origin = site, u.Origin.String()
+		return a.showSite(ctx, request, *format)
 	}
 	return cmd
 }
 
-// showSite takes the origin of a site that comes from an archive.
-func (a *app) showSite(ctx context.Context, request show.Request, origin string, format render.Format) error {
-	if format == render.JSON || format == render.CSV {
-		return a.writeSummaries(request, origin, format)
-	}
-	request.Both = format == render.HTML
+func (a *app) showSite(ctx context.Context, request show.Request, format render.Format) error {
+	forms := map[render.Format]show.Form{render.HTML: show.Full, render.JSON: show.Table, render.CSV: show.Table}
+	request.Form = forms[format]
 	result, err := show.Run(ctx, request)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if format == render.HTML {
+	case request.Form == show.Table:
+		return a.writeShown(request, result, format)
+	case format == render.HTML:
 		return a.out.Page(result.Page(time.Now()))
 	}
-	if origin != "" {
+	if request.Origin != "" {
 		a.printName(request.Site)
 	}
 	result.Print(a.out)
 	return nil
 }
 
-func (a *app) writeSummaries(request show.Request, origin string, format render.Format) error {
-	members, err := request.Crawlers.Or(crawlers.All).Resolve(request.Site.File())
-	if err != nil {
-		return err
+// writeShown gives CSV only the columns that the request can fill.
+func (a *app) writeShown(request show.Request, result show.Result, format render.Format) error {
+	newRows := render.NewRows[verdict.Summary]
+	if request.Origin != "" {
+		newRows = render.NewRows[show.Row]
 	}
+	var more []any
 	if request.Pages != nil {
-		return a.writeCounted(request, members, origin, format)
+		more = []any{show.PageCount{}}
 	}
-	if origin != "" {
-		return render.WriteAll(a.out, format, show.RowsOf(origin, request.Site, members))
-	}
-	rows := render.NewRows[verdict.Summary](a.out, format)
-	for summary := range request.Site.Summaries(members) {
-		if err := rows.Write(summary); err != nil {
+	table := newRows(a.out, format, more...)
+	for row := range result.Rows {
+		if err := table.Write(row); err != nil {
 			return err
 		}
-	}
-	return a.out.Err()
-}
-
-// writeCounted adds the count of pages to each row.
-func (a *app) writeCounted(r show.Request, members []crawlers.Crawler, origin string, format render.Format) error {
-	type archivedRow struct {
-		show.Row
-		show.PageCount
-	}
-	type fileRow struct {
-		verdict.Summary
-		show.PageCount
-	}
-	counts := show.PageCounts(r.Site, members, r.Pages)
-	if origin != "" {
-		var rows []archivedRow
-		for i, row := range show.RowsOf(origin, r.Site, members) {
-			rows = append(rows, archivedRow{row, counts[i]})
-		}
-		return render.WriteAll(a.out, format, rows)
-	}
-	rows := render.NewRows[fileRow](a.out, format)
-	for summary := range r.Site.Summaries(members) {
-		if err := rows.Write(fileRow{summary, counts[0]}); err != nil {
-			return err
-		}
-		counts = counts[1:]
 	}
 	return a.out.Err()
 }

@@ -8,12 +8,31 @@ import (
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/tool/rewrite"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
-// fix goes round until nothing is left to fix, since one fix can uncover another.
 func fix(ctx context.Context, r Request) (Result, error) {
+	result, err := settle(ctx, r)
+	if err != nil || result.Fixes == 0 {
+		return result, err
+	}
+	if r.Effect && r.Fix == Unsafe {
+		effect, err := diff.Run(ctx, diff.Request{Old: r.Source, New: result.Source})
+		if err != nil {
+			return Result{}, err
+		}
+		result.Effect = &effect
+	}
+	if r.Save != nil {
+		err = r.Save(result.Source.Doc.Text)
+	}
+	return result, err
+}
+
+// settle goes round until nothing is left to fix, since one fix can uncover another.
+func settle(ctx context.Context, r Request) (Result, error) {
 	rounds := 20 // real files settle in a few
 	if r.Check != "" {
 		rounds = 1

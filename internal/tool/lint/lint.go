@@ -11,6 +11,7 @@ import (
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/platform"
@@ -43,13 +44,19 @@ type Request struct {
 	// Check, if set, limits Fix to that check's finding on Line, with the repeats folded into it.
 	Check string
 	Line  int
+	// Save, if set, is given the fixed text, unless no fix was made.
+	Save func(text string) error
+	// Effect asks what Unsafe fixes have changed.
+	Effect bool
 }
 
 // A Result is what is wrong with one file.
 type Result struct {
-	// Source is the file after its Fixes, if any were made. Nothing has been written.
+	// Source is the file after its Fixes, if any were made.
 	Source *source.Source
 	Fixes  int
+	// Effect is set if it was asked for, and Unsafe fixes were made.
+	Effect *diff.Result
 	// Findings are in the order of their lines.
 	Findings []report.Finding
 	// Incomplete reports that the prover gave up on a check, or that the file was not seen. A finding says which.
@@ -80,15 +87,20 @@ func Lookup(checks []*Check, name string) (*Check, error) {
 	return nil, fmt.Errorf("no check is named %q: the command robots lint --list has their names", name)
 }
 
-// Run lints a file. Its only errors are faulty options, and a file that cannot be
-// fixed: if ctx ends, the result is Incomplete.
+// Run lints a file. If ctx ends, the result is Incomplete. Its only errors are faulty options, and
+// a file that cannot be fixed or saved. With the latter comes the result for the file as it is.
 func Run(ctx context.Context, r Request) (Result, error) {
+	var unfixed error
 	if r.Fix != "" {
-		return fix(ctx, r)
+		fixed, err := fix(ctx, r)
+		if err == nil {
+			return fixed, nil
+		}
+		unfixed = err
 	}
 	result, findings, err := examine(ctx, r.Source, r.Options)
 	result.Findings = offer(ctx, r.Source, findings)
-	return result, err
+	return result, cmp.Or(err, unfixed)
 }
 
 // examine returns the findings apart from the result, with their patches.

@@ -80,10 +80,10 @@ func (p *panel) read(origin string, site verdict.Site) reading {
 			ofKind[p.kinds[i]] = int32(len(asked))
 		}
 	}
-	return reading{RowsOf(origin, site, asked), places}
+	return reading{slices.AppendSeq(make([]Row, 0, len(asked)), rowsOf(origin, site, asked)), places}
 }
 
-// appendRows appends what RowsOf gives for all the members.
+// appendRows appends what rowsOf gives for all the members.
 func (p *panel) appendRows(rows []Row, r reading) []Row {
 	for i, place := range r.places {
 		rows = append(rows, r.rows[place])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestAPanelGivesTheRowsOfAskingEveryCrawler(t *testing.T) {
 			text = fmt.Appendf(text, "User-agent: %s\n%s\n", name, lines[random.IntN(len(lines))])
 		}
 		site := verdict.SiteOf(source.New("robots.txt", text))
-		if got := p.appendRows(nil, p.read("o", site)); !reflect.DeepEqual(got, RowsOf("o", site, members)) {
+		if got := p.appendRows(nil, p.read("o", site)); !reflect.DeepEqual(got, slices.Collect(rowsOf("o", site, members))) {
 			t.Fatalf("the rows differ for:\n%s", text)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// Page returns as a report the result of a request for Both.
+// Page returns as a report a result in the Full form.
 func (r Result) Page(at time.Time) report.Page {
 	const mostNamed, mostViews = 12, 50
 	page := report.Page{

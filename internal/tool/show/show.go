@@ -15,17 +15,30 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-// A Request asks for an overview of all crawlers or, if it names some, for all that those are told.
+// A Request asks what a site's file does to some crawlers, or to all.
 type Request struct {
-	Site     verdict.Site
+	Site verdict.Site
+	// Origin is set for a site from an archive.
+	Origin   string
 	Crawlers crawlers.Selection
 	// Pages, if known, are counted for each crawler.
 	Pages harm.Pages
 	// PagesCut is set if part of their list could not be read.
 	PagesCut bool
-	// Both asks for the overview and the views. Those are of the leading search engines, unless crawlers are named.
-	Both bool
+	Form     Form
 }
+
+// A Form says which parts of a Result are wanted.
+type Form int
+
+const (
+	// Brief is the overview or, if crawlers are named, their views.
+	Brief Form = iota
+	// Full is both. The views are of the leading search engines, unless crawlers are named.
+	Full
+	// Table is the rows alone.
+	Table
+)
 
 // A Result is what a site's file does to the crawlers.
 type Result struct {
@@ -38,6 +51,8 @@ type Result struct {
 	Views     iter.Seq[View]
 	ViewCount int
 	Sitewide  []verdict.Setting
+	// Rows yields a row for each crawler. They too can be far larger than the file.
+	Rows iter.Seq[CountedRow]
 }
 
 // An Overview sums a site up.
@@ -85,8 +100,8 @@ const otherNames, unnamed catalogue.Class = "other names", "unnamed"
 type View struct {
 	Crawlers []crawlers.Crawler
 	Access
-	// Group says which group the first crawler obeys, and SharedGroup adds that the rest do too.
-	Group, SharedGroup string
+	// Group says which group the first crawler obeys, and that the rest do too.
+	Group string
 	// Rules and Settings are empty if the crawlers obey no file.
 	Rules    []Rule
 	Settings []verdict.Setting
@@ -105,6 +120,9 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if r.Form == Table {
+		return Result{Rows: r.rows(members)}, nil
+	}
 	result := Result{
 		Name: site.Name, Provenance: site.Provenance(), Warnings: site.Warnings(), Sitewide: verdict.Sitewide(file.Doc),
 	}
@@ -112,10 +130,10 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	switch {
 	case len(r.Crawlers.Names) > 0:
 		cohorts = r.Crawlers.Alike(members, file.TermsKey)
-	case r.Both:
+	case r.Form == Full:
 		cohorts = crawlers.FoldBy(crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }), file.TermsKey)
 	}
-	if cohorts == nil || r.Both {
+	if cohorts == nil || r.Form == Full {
 		result.Overview = &Overview{Opening: Opening(ctx, site), Rows: classRows(site, members, r.Pages)}
 		if !site.Unreachable() && site.Unarchived() == nil {
 			result.Overview.Stake = new(stakeOf(site, r.Pages))
@@ -190,30 +208,9 @@ func withoutHelpers(file *crawlers.File, members []crawlers.Crawler) []crawlers.
 	})
 }
 
-// A PageCount is the part of a row that counts the site's pages.
-type PageCount struct {
-	Pages        int `json:"pages"`
-	PagesBlocked int `json:"pages_blocked"`
-}
-
-// PageCounts returns a count for each member.
-func PageCounts(site verdict.Site, members []crawlers.Crawler, pages harm.Pages) (counts []PageCount) {
-	blocked := map[string]int{}
-	for _, m := range members {
-		key := site.File().Key(m)
-		if _, known := blocked[key]; !known {
-			blocked[key] = site.Judge(m).BlockedPages(pages).Part.URLs
-		}
-		counts = append(counts, PageCount{len(pages), blocked[key]})
-	}
-	return counts
-}
-
 func viewOf(site verdict.Site, alike []crawlers.Crawler, pages harm.Pages) View {
 	file, judge := site.File(), site.Judge(alike[0])
-	view := View{
-		Crawlers: alike, Access: accessOf(judge, pages), Group: judge.Group(), SharedGroup: judge.SharedGroup(alike),
-	}
+	view := View{Crawlers: alike, Access: accessOf(judge, pages), Group: judge.SharedGroup(alike)}
 	if judge.Outcome != dialect.Obey {
 		return view
 	}

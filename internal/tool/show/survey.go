@@ -9,50 +9,11 @@ import (
 	"sync/atomic"
 
 	"github.com/robots/robots/internal/crawl/archive"
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
-	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/past"
 )
-
-// A Row is what one archived origin's file means to one crawler.
-type Row struct {
-	Origin string `json:"origin"`
-	verdict.Summary
-	// Reason is set if the server's answer decides, and not a file.
-	Reason dialect.Reason `json:"reason,omitempty"`
-	*verdict.Copy
-	verdict.Sight
-}
-
-// Known returns as much of the row as can be told.
-func (r Row) Known() any {
-	if r.Unseen == "" {
-		return r
-	}
-	return struct {
-		Origin string         `json:"origin"`
-		Agent  string         `json:"agent"`
-		Reason dialect.Reason `json:"reason"`
-		verdict.Sight
-	}{r.Origin, r.Agent, dialect.Unseen, r.Sight}
-}
-
-// RowsOf returns a row for each member.
-func RowsOf(origin string, site verdict.Site, members []crawlers.Crawler) []Row {
-	rows := make([]Row, 0, len(members))
-	sight := site.Sight()
-	for summary := range site.Summaries(members) {
-		row := Row{Origin: origin, Summary: summary, Copy: site.Copy, Sight: sight}
-		if outcome := site.Outcome(members[len(rows)]); outcome != dialect.Obey {
-			row.Reason = outcome.Decision().Reason
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
 
 // A SurveyRequest asks about every origin that an archive had by some time.
 type SurveyRequest struct {

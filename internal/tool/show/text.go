@@ -27,7 +27,7 @@ func (r Result) Print(out *render.Printer) {
 	}
 	for v := range r.Views {
 		out.Printf("%v: %v\n", report.Strong(crawlers.Heading(v.Crawlers)), v.state().Styled())
-		out.Printf("%s\n", v.SharedGroup)
+		out.Printf("%s\n", v.Group)
 		var rules [][]any
 		for _, rule := range v.Rules {
 			rules = append(rules, []any{rule.Line, rule.Text})

@@ -81,5 +81,5 @@ func (o *Overview) summary() string { return strings.Join(o.Sentences(), " ") }
 // omitDialect spares a reader who asked about no dialect a name such as rfc9309.
 func (v *View) omitDialect() {
 	name := " (" + v.Crawlers[0].Agent.Dialect.String() + ")"
-	v.Group, v.SharedGroup = strings.Replace(v.Group, name, "", 1), strings.Replace(v.SharedGroup, name, "", 1)
+	v.Group = strings.Replace(v.Group, name, "", 1)
 }
