@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,10 +83,9 @@ func (a *app) printOutcomes(result intent.Report) {
 			a.out.Printf("%v    %s\n", report.Good("ok"), o.Claim())
 		case o.Undecided:
 			a.out.Printf("%v  %s\n", report.Notable("undecided"), o.Claim())
-		case o.Purpose != "":
-			a.out.Printf("%v  %s,\n      but %v %s\n", report.Bad("FAIL"), o.Claim(), report.Strong(o.URL), o.Failure())
 		case o.Of == nil:
-			a.out.Printf("%v  %s,\n      but %s\n", report.Bad("FAIL"), o.Claim(), o.Failure())
+			failure := strings.TrimSpace(o.URL + " " + o.Failure())
+			a.out.Printf("%v  %s,\n      but %s\n", report.Bad("FAIL"), o.Claim(), failure)
 		default:
 			a.out.Printf("%v  %s (intent %v),\n      but %v %s\n", report.Bad("FAIL"), o.Claim(), o.Of.Origin,
 				report.Strong(o.URL), o.Failure())

@@ -63,13 +63,10 @@ func (p *plan) warnings() []string {
 				"may be a webhook or a tool that the site depends on ("+words.List(crawlers.Labels(strangers), 5)+
 				"): find out what it is before you install this")
 	}
-	if p.groups == nil && p.valued == nil {
+	if p.groups == nil {
 		warnings = append(warnings,
 			"nothing is refused, since the file blocks nothing for a crawler that was chosen and can be refused: "+
-				"ban it in robots.txt first")
-	} else if p.groups == nil {
-		warnings = append(warnings, "nothing is refused, since the file blocks only search or advertising crawlers: "+
-			"name any that you mean to refuse")
+				"ban it in robots.txt, and choose it by name")
 	}
 	return warnings
 }
@@ -86,18 +83,9 @@ func (p *plan) notes() []string {
 			notes = append(notes, why+": "+words.List(crawlers.ByProminence(crawlers.Labels(members)), 5))
 		}
 	}
-	var tokens, borrowed []crawlers.Crawler
-	for _, m := range p.unmarked {
-		if m.IsToken() || m.Entry != nil {
-			tokens = append(tokens, m)
-		} else {
-			borrowed = append(borrowed, m)
-		}
-	}
 	add(p.valued, "let through unless you choose them by name or class, since they bring visitors or advertising")
 	add(p.spared, "let through unless the file names them, since they come only when a person or the site's owner asks")
-	add(tokens, "left out, since no request is sent under these names")
-	add(borrowed, "left out, since a browser or an app may have such a name, or no crawler can")
+	add(p.unmarked, "left out, since no request is sent under these names, or a browser or an app may send them too")
 	if p.bindsUnnamed {
 		notes = append(notes, "a crawler that neither the catalogue nor the file names is let through, "+
 			"since it may bring visitors: to refuse one, choose it by name")

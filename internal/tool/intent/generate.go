@@ -73,16 +73,18 @@ func Generate(ctx context.Context, r Request) (Generated, error) {
 	if err != nil && !g.budget.Spent() && slices.ContainsFunc(g.readers, func(r *reader) bool { return r.kept }) {
 		doc, err = g.write(keepNoNames)
 	}
-	if err == nil && g.refusesTrainingByToken() {
+	class, withExceptions := recipe.blocksTrainers()
+	if err == nil && class && !withExceptions && g.in.Usage[dialect.Training] == "" {
+		// The token's group is all that states the refusal, and a signal that still said yes would contradict it.
 		doc = restated(doc, stances{dialect.Training: dialect.Refused})
 	}
 	if err == nil && len(g.in.Usage) > 0 {
 		doc, err = g.stateUsage(doc)
 	}
-	if err != nil {
-		return Generated{}, err
+	if err == nil {
+		err = g.findEffects(crawlers.Open(doc))
 	}
-	if err := g.findEffects(crawlers.Open(doc)); err != nil {
+	if err != nil {
 		return Generated{}, err
 	}
 	return Generated{doc.Text, g.effects.notes(recipe, g.in), g.effects}, nil
@@ -201,22 +203,25 @@ func (g *generator) finish(doc *syntax.Document) (*syntax.Document, error) {
 		doc = g.withDelay(doc)
 	}
 	doc = withSitewide(doc, g.in)
+	switch {
+	case g.in.CrawlDelay != "":
+		return doc, g.verify(doc, func(r *reader, file *crawlers.File) bool { return g.hasDelay(r, before, file) })
+	case doc.Text != before.Doc.Text || len(doc.Text) > syntax.MaxSize:
+		return doc, g.verify(doc, g.keepsExtras)
+	}
+	return doc, nil
+}
+
+// verify refuses a text that is too large, or wrong for any reader.
+func (g *generator) verify(doc *syntax.Document, extrasRight func(*reader, *crawlers.File) bool) error {
 	if len(doc.Text) > syntax.MaxSize {
-		return nil, errResultTooLarge
+		return errResultTooLarge
 	}
-	if g.in.CrawlDelay+g.in.Host == "" && len(g.in.Sitemaps) == 0 {
-		return doc, nil
-	}
-	wrong, err := g.wrongIn(g.readers, crawlers.Open(doc), func(r *reader, file *crawlers.File) bool {
-		if g.in.CrawlDelay == "" {
-			return g.keepsExtras(r, file)
-		}
-		return g.hasDelay(r, before, file)
-	})
+	wrong, err := g.wrongIn(g.readers, crawlers.Open(doc), extrasRight)
 	if wrong != nil {
-		return nil, g.stuck(wrong)
+		return g.stuck(wrong)
 	}
-	return doc, err
+	return err
 }
 
 func (g *generator) keepsExtras(r *reader, file *crawlers.File) bool {

@@ -54,11 +54,8 @@ func (g goal) matching(patterns []string, path string) []pattern.Glob {
 	return globs
 }
 
-// covering returns an expectation that speaks of a normalised path, or nil.
-func (g goal) covering(path string) *Expectation { return g.coveringBut(path, nil) }
-
-// coveringBut is covering without some of the expectations.
-func (g goal) coveringBut(path string, but []*Expectation) *Expectation {
+// covering returns an expectation that speaks of a normalised path, other than those given, or nil.
+func (g goal) covering(path string, but ...*Expectation) *Expectation {
 	for _, i := range g.index.at(g.old.Dialect, path) {
 		e := g.expect[i]
 		if slices.Contains(but, e) {
@@ -142,7 +139,7 @@ func (g goal) sideEffect(p *dialect.Policy, scope prove.Scope, met []*Expectatio
 		return "", err
 	}
 	path := p.Dialect.Normalize(change.URL)
-	e := g.coveringBut(path, met)
+	e := g.covering(path, met...)
 	if e == nil {
 		return path, nil
 	}

@@ -79,8 +79,8 @@ func (r Recipe) intent(
 	for _, p := range r.Allow {
 		e := Expectation{
 			Origin: field.Name("allow"), Agents: everyone, But: blocked, Allowed: true, Patterns: []string{p},
+			sparesBans: true,
 		}
-		e.sparesBans = true
 		e.Except = slices.DeleteFunc(disallows.patternsNear(dialect.All, p), func(disallow string) bool {
 			return !covers(p, disallow) || covers(disallow, p)
 		})

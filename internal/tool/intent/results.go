@@ -72,33 +72,24 @@ func (r Report) Results() []Result {
 
 // WorstFirst returns the failures in order of harm, then what is undecided, then what is proved.
 func (r Report) WorstFirst() []Outcome {
-	const failed, undecided, proved = 0, 1, 2
-	stage := func(o Outcome) int {
-		switch {
-		case o.OK:
-			return proved
-		case o.Undecided:
-			return undecided
-		}
-		return failed
-	}
-	// Of two equal failures, a page that cannot be fetched costs more than one that can.
-	loss := func(o Outcome) int {
-		if stage(o) == failed && o.Of != nil && o.Of.Allowed {
-			return 0
-		}
-		return 1
-	}
-	doubt := func(o Outcome) int {
-		if o.Invented {
-			return 1
-		}
-		return 0
-	}
 	return slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b Outcome) int {
-		return cmp.Or(cmp.Compare(stage(a), stage(b)), cmp.Compare(doubt(a), doubt(b)),
-			harm.WorstFirst(a.Harm, b.Harm), cmp.Compare(loss(a), loss(b)))
+		return cmp.Or(
+			trueFirst(!a.OK, !b.OK), trueFirst(!a.Undecided, !b.Undecided), trueFirst(!a.Invented, !b.Invented),
+			harm.WorstFirst(a.Harm, b.Harm), trueFirst(a.losesPages(), b.losesPages()))
 	})
+}
+
+// losesPages reports a page that cannot be fetched, which costs more than one that can.
+func (o Outcome) losesPages() bool { return o.URL != "" && o.Of != nil && o.Of.Allowed }
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
 // Tally counts the outcomes that have a counterexample, and those not settled.

@@ -54,25 +54,13 @@ func (r Recipe) addUsage(in, base *Intent) error {
 	return nil
 }
 
-// refusesTrainingByToken reports whether the token's group is all that states a refusal. A signal
-// that still said yes would contradict it.
-func (g *generator) refusesTrainingByToken() bool {
-	class, withExceptions := g.recipe.blocksTrainers()
-	return class && !withExceptions && g.in.Usage[dialect.Training] == ""
-}
-
 // stateUsage writes the signals, and proves them and that no verdict has changed.
 func (g *generator) stateUsage(doc *syntax.Document) (*syntax.Document, error) {
 	doc = withSignals(restated(doc, g.in.Usage), g.in.Usage)
-	if len(doc.Text) > syntax.MaxSize {
-		return nil, errResultTooLarge
+	if err := g.verify(doc, anyExtras); err != nil {
+		return nil, err
 	}
 	file := crawlers.Open(doc)
-	if wrong, err := g.wrongIn(g.readers, file, anyExtras); err != nil {
-		return nil, err
-	} else if wrong != nil {
-		return nil, g.stuck(wrong)
-	}
 	t := newTester(file, g.budget)
 	t.tryUsage(g.in, crawlers.InDialects(crawlers.Everyone(g.dialects, file), g.dialects...))
 	for _, o := range t.Outcomes {
