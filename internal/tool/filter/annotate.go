@@ -91,8 +91,8 @@ func (j *job) gatherAnnotations(b *batch) error {
 	if !j.Annotate {
 		return nil
 	}
-	isFirst := j.totals.Records == b.Records
-	if isFirst && b.Records > 0 && !b.hasIDs && j.Fields.ID != "" && j.Fields.ID != records.UsualID {
+	isFirst := b.Tally.records() > 0 && b.Tally.records() == j.totals.tally.records()
+	if isFirst && !b.hasIDs && j.Fields.ID != "" && j.Fields.ID != records.UsualID {
 		j.Warn("the first records have no field " + strconv.Quote(j.Fields.ID) + ", so their id is null")
 	}
 	if j.annotatesInParquet() {

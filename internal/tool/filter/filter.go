@@ -74,7 +74,7 @@ type job struct {
 }
 
 func (r Request) newJob(b *bench, out *openOutputs) *job {
-	return &job{Request: r, bench: b, out: out, totals: newTotals(len(b.crawlers), r.Fields.Weight)}
+	return &job{Request: r, bench: b, out: out, totals: newTotals(len(b.crawlers))}
 }
 
 // Run filters the inputs in order. After an error no output file has changed, but for the shards that were finished,
@@ -179,7 +179,7 @@ func (j *job) readAll(ctx context.Context) error {
 
 // finish ends the outputs, once all the inputs are read.
 func (j *job) finish() error {
-	if j.totals.Records > 0 && j.totals.Unreadable == j.totals.Records {
+	if t := j.totals.tally; t.records() > 0 && t[unreadableRecords].Records == t.records() {
 		return errors.New("no record could be read")
 	}
 	return cmp.Or(j.footer.writeTo(j.out.kept), j.out.kept.finish(), j.out.rejected.finish(), j.out.missing.finish())

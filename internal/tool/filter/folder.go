@@ -168,8 +168,8 @@ func (f *folderJob) hasNotes(s *shard) bool {
 	if err != nil || f.out.rejected != nil && !exists(f.rejectionsOf(s)) {
 		return false
 	}
-	if saved.Unreadable > 0 {
-		f.Fault(fmt.Errorf("%s has %s that could not be read", s.name, words.Count(saved.Unreadable, "record")))
+	if n := saved.Tally[unreadableRecords].Records; n > 0 {
+		f.Fault(fmt.Errorf("%s has %s that could not be read", s.name, words.Count(n, "record")))
 	}
 	return true
 }
@@ -191,17 +191,17 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 	}
 	defer file.Close()
 	j := r.newJob(f.bench, out)
-	j.totals.keepsMissing = true
+	j.totals.isShard = true
 	if err := j.read(ctx, s.name, file); err != nil {
 		return err
 	}
 	if err := j.finish(); err != nil {
 		return err
 	}
-	if err := saveTotals(s.notes+totalsSuffix, j.totals.saved()); err != nil {
+	if err := saveTotals(s.notes+totalsSuffix, j.totals.subtotal()); err != nil {
 		return err
 	}
-	if j.totals.Records > j.totals.Unknown+j.totals.Unreadable {
+	if j.totals.tally.judged() > 0 {
 		f.judged.Store(true)
 	} else if !f.judged.Load() {
 		return errHeldBack
@@ -255,7 +255,7 @@ func (f *folderJob) addShard(whole *totals, s *shard) error {
 	if err != nil {
 		return err
 	}
-	err = f.out.missing.write(f.out.missing.pack(whole.addSaved(saved)))
+	err = f.out.missing.write(f.out.missing.pack(whole.add(saved)))
 	if err != nil || f.out.rejected == nil || s.err != nil {
 		return err
 	}

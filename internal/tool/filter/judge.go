@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -12,13 +13,12 @@ import (
 	"github.com/robots/robots/internal/read/date"
 	"github.com/robots/robots/internal/read/parquetfile"
 	"github.com/robots/robots/internal/read/records"
-	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/verdict/index"
 )
 
 // A batch is the outcome of one block of records, or of some rows of Parquet.
 type batch struct {
-	Counts
+	subtotal
 	// kept and rejected are ready to be written.
 	kept, rejected []byte
 	unended        bool
@@ -29,15 +29,6 @@ type batch struct {
 	annotations []annotation
 	hasIDs      bool
 	faults      []error
-	// refused counts records by crawler and reason, and reasons by the first crawler's reason.
-	refused []byReason
-	reasons byReason
-	// lost has the origin of each rejected record, and missing those that the archive has no usable answer for.
-	lost, missing []*weburl.Origin
-	bases         byBasis
-	// weights is nil unless a field is summed. Then lostWeights has one for each of lost.
-	weights     *Weights
-	lostWeights []float64
 }
 
 // A worker judges records of one input, a round at a time, into a batch.
@@ -63,7 +54,7 @@ var workers = sync.Pool{New: func() any { return &worker{records: make([]records
 func (j *job) newWorker(name string, kind records.Kind, b *batch) *worker {
 	w := workers.Get().(*worker)
 	w.job, w.batch, w.name, w.kind = j, b, name, kind
-	b.refused, b.weights = make([]byReason, len(j.crawlers)), newWeights(j.Fields.Weight)
+	b.Tally = newTally(len(j.crawlers))
 	return w
 }
 
@@ -96,32 +87,52 @@ func (w *worker) judge(keep func(i int)) error {
 	w.judgements = w.judgements[:0]
 	for i := range w.records {
 		r := &w.records[i]
-		w.Records++
+		one := w.weigh(r)
+		w.Tally.add(allRecords, one)
 		if r.Err != nil {
 			w.judgements = append(w.judgements, index.Row{Reason: index.Unreadable})
-			w.weigh(r, index.Row{Reason: index.Unreadable})
+			w.Tally.add(unreadableRecords, one)
 			w.unreadable(r)
 			continue
 		}
 		q := &queries[0]
-		if len(q.Refusals) == 0 && q.Doubtful {
-			w.KeptInDoubt++
-			w.noteMissing(q)
-		}
+		queries = queries[1:]
 		judgement := w.judger.Row(q, w.labels, w.KeepUnknown)
 		w.judgements = append(w.judgements, judgement)
-		w.bases[judgement.Basis]++
-		w.weigh(r, judgement)
-		if len(q.Refusals) > 0 {
-			w.countRefused(r, q)
+		w.Tally.add(basisHeading(judgement.Basis), one)
+		switch {
+		case judgement.Basis == index.None:
+			w.countUnknown(r, q, one)
+		case !judgement.Kept:
+			w.countRejected(r, q, one)
+		case q.Doubtful:
+			w.Tally.add(doubtfulRecords, one)
+			w.noteMissing(q)
 		}
 		if judgement.Kept {
-			w.Kept++
+			w.Tally.add(keptRecords, one)
 			keep(i)
 		}
-		queries = queries[1:]
 	}
 	return nil
+}
+
+// heaviest keeps every sum finite, as JSON needs it.
+const heaviest = 1e18
+
+// weigh must come before the record is kept, which moves the text that it points into.
+func (w *worker) weigh(r *records.Record) amount {
+	one := amount{Records: 1}
+	if w.Fields.Weight == "" {
+		return one
+	}
+	weight, err := strconv.ParseFloat(strings.TrimSpace(r.Weight), 64)
+	if err == nil && weight >= 0 && weight <= heaviest {
+		one.Weight = weight
+	} else {
+		w.Tally.add(unweighedRecords, one)
+	}
+	return one
 }
 
 func (w *worker) fillQuery(r *records.Record, q *index.Query) (err error) {
@@ -137,7 +148,6 @@ func (w *worker) fillQuery(r *records.Record, q *index.Query) (err error) {
 }
 
 func (w *worker) unreadable(r *records.Record) {
-	w.Unreadable++
 	place := ":"
 	if w.kind == records.Parquet {
 		place = ": row "
@@ -146,48 +156,43 @@ func (w *worker) unreadable(r *records.Record) {
 	w.writeRejection(r, Rejection{Reason: index.Unreadable, Error: r.Err.Error()})
 }
 
-// countRefused counts a record that has refusals, and says why it is not kept.
-func (w *worker) countRefused(r *records.Record, q *index.Query) {
-	first := &q.Refusals[0]
-	if q.Bases[0] == index.None {
-		w.Unknown++
-		switch {
-		case first.Reason == dialect.Unseen:
-			w.Unseen++
-			w.noteMissing(q)
-		case q.Gap != index.TooEarly: // absent, or only ever down
-			w.noteMissing(q)
-		default:
-			w.TooEarly++
-		}
-		if !w.KeepUnknown {
-			w.writeRejection(r, Rejection{Reason: first.Reason})
-		}
-		return
+func (w *worker) countUnknown(r *records.Record, q *index.Query, one amount) {
+	w.Tally.add(unknownRecords, one)
+	if q.Gap == index.Unseen {
+		w.Tally.add(unseenRecords, one)
 	}
-	w.Rejected++
-	w.reasons[placeOf(first.Reason)]++
-	w.lost = append(w.lost, new(q.URL.Origin.Clone()))
+	if q.Gap == index.TooEarly {
+		w.Tally.add(tooEarlyRecords, one)
+	} else {
+		w.noteMissing(q)
+	}
+	if !w.KeepUnknown {
+		w.writeRejection(r, Rejection{Reason: q.Refusals[0].Reason})
+	}
+}
+
+func (w *worker) countRejected(r *records.Record, q *index.Query, one amount) {
+	first := &q.Refusals[0]
+	w.Tally.add(rejectedRecords, one)
+	w.Tally.add(reasonHeading(first.Reason), one)
+	w.Lost = append(w.Lost, originLoss{q.URL.Origin.Clone(), one})
 	for _, refusal := range q.Refusals {
-		place := placeOf(refusal.Reason)
 		for _, crawler := range refusal.Crawlers {
-			w.refused[crawler][place]++
+			w.Tally.add(crawlerHeading(crawler, refusal.Reason), one)
 		}
 	}
 	if w.out.rejected != nil {
-		why := Rejection{
-			Agent: w.labels[first.Crawlers[0]], Reason: first.Reason,
+		w.writeRejection(r, Rejection{
+			Agent: w.labels[first.Crawlers[0]], Reason: first.Reason, SHA256: new(q.Evidence()).Digest(),
 			Line: first.Line, Pattern: first.Pattern, Source: first.Source,
-		}
-		why.SHA256 = new(q.Evidence()).Digest()
-		w.writeRejection(r, why)
+		})
 	}
 }
 
 // noteMissing lists the origin as one to be fetched.
 func (w *worker) noteMissing(q *index.Query) {
-	if len(w.missing) == 0 || *w.missing[len(w.missing)-1] != q.URL.Origin {
-		w.missing = append(w.missing, new(q.URL.Origin.Clone()))
+	if len(w.Missing) == 0 || w.Missing[len(w.Missing)-1] != q.URL.Origin {
+		w.Missing = append(w.Missing, q.URL.Origin.Clone())
 	}
 }
 

@@ -206,7 +206,7 @@ func (f *folderJob) removeIfUnused() {
 	}
 }
 
-func saveTotals(path string, t savedTotals) error {
+func saveTotals(path string, t subtotal) error {
 	file, err := draft.Create(path)
 	if err != nil {
 		return err
@@ -218,7 +218,7 @@ func saveTotals(path string, t savedTotals) error {
 	return file.Finish()
 }
 
-func loadTotals(path string) (t savedTotals, err error) {
+func loadTotals(path string) (t subtotal, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return t, err

@@ -141,7 +141,7 @@ func (j *job) gather(b *batch) error {
 	for _, fault := range b.faults {
 		j.fault(fault)
 	}
-	missing := j.totals.add(b)
+	missing := j.totals.add(b.subtotal)
 	err := cmp.Or(
 		j.out.kept.write(lineBreak),
 		j.out.kept.write(b.kept),
@@ -152,7 +152,7 @@ func (j *job) gather(b *batch) error {
 	if b.memory != nil && cap(b.memory) <= 4*records.BlockSize {
 		blocks.Put(new(b.memory))
 	}
-	j.Progress(int(b.Records))
+	j.Progress(int(b.Tally.records()))
 	return err
 }
 
@@ -171,7 +171,7 @@ func (j *job) fault(err error) {
 // misnamed returns an error if the data opens with many records that all lack a field: the rest would too.
 func (j *job) misnamed(b *batch) error {
 	const many = 20
-	if j.totals.Records > 0 || b.Records < many || b.Unreadable < b.Records {
+	if j.totals.tally.records() > 0 || len(b.faults) < many || int64(len(b.faults)) < b.Tally.records() {
 		return nil
 	}
 	var lacking records.NoField
@@ -181,7 +181,7 @@ func (j *job) misnamed(b *batch) error {
 		}
 	}
 	return field.Errorf("%w, and nor have the next %d records; %v names another", b.faults[0],
-		b.Records-1, j.fieldOf(lacking.Name))
+		len(b.faults)-1, j.fieldOf(lacking.Name))
 }
 
 var fieldNames = [...]field.Name{

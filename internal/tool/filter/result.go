@@ -22,15 +22,19 @@ type Counts struct {
 	KeptInDoubt int64 `json:"kept_in_doubt"`
 }
 
-func (c *Counts) add(more Counts) {
-	c.Records += more.Records
-	c.Kept += more.Kept
-	c.Rejected += more.Rejected
-	c.Unknown += more.Unknown
-	c.Unreadable += more.Unreadable
-	c.TooEarly += more.TooEarly
-	c.Unseen += more.Unseen
-	c.KeptInDoubt += more.KeptInDoubt
+// Weights are the sums of a field, over the records that the counts of the same names count.
+type Weights struct {
+	Field      string                     `json:"field"`
+	Records    float64                    `json:"records"`
+	Kept       float64                    `json:"kept"`
+	Rejected   float64                    `json:"rejected"`
+	Unknown    float64                    `json:"unknown"`
+	Unreadable float64                    `json:"unreadable"`
+	ByAgent    map[string]float64         `json:"by_agent"`
+	ByReason   map[dialect.Reason]float64 `json:"by_reason"`
+	ByBasis    map[string]float64         `json:"by_basis"`
+	// Unweighed counts the records that have no usable number in the field. They weigh nothing.
+	Unweighed int64 `json:"unweighed_records"`
 }
 
 // A Result is what a run did. As JSON, it is the summary file.
@@ -83,22 +87,59 @@ type Failure struct {
 }
 
 func (j *job) result() Result {
-	t := j.totals
+	t := j.totals.tally
 	r := Result{
-		Counts: t.Counts, ByAgent: map[string]int64{}, ByAgentAndReason: map[string]map[dialect.Reason]int64{},
-		TopOrigins: t.top(), Approximate: t.Rough, MissingOrigins: t.missing,
-		ByBasis: map[string]int64{}, Weights: t.Weights,
+		Counts: Counts{
+			Records: t[allRecords].Records, Kept: t[keptRecords].Records, Rejected: t[rejectedRecords].Records,
+			Unknown: t[unknownRecords].Records, Unreadable: t[unreadableRecords].Records,
+			TooEarly: t[tooEarlyRecords].Records, Unseen: t[unseenRecords].Records, KeptInDoubt: t[doubtfulRecords].Records,
+		},
+		ByAgentAndReason: map[string]map[dialect.Reason]int64{},
+		TopOrigins:       j.totals.top(), Approximate: j.totals.rough, MissingOrigins: j.totals.missing,
 		Agents: j.labels, KeptUnknown: j.KeepUnknown,
 	}
-	r.ByReason, _ = t.Reasons.named()
+	w := &Weights{
+		Field: j.Fields.Weight, Records: t[allRecords].Weight, Kept: t[keptRecords].Weight,
+		Rejected: t[rejectedRecords].Weight, Unknown: t[unknownRecords].Weight, Unreadable: t[unreadableRecords].Weight,
+		Unweighed: t[unweighedRecords].Records,
+	}
+	if w.Field != "" {
+		r.Weights = w
+	}
+	byBasis, byAgent := map[string]amount{}, map[string]amount{}
 	for _, basis := range index.Bases {
-		r.ByBasis[basis.String()] = t.Bases[basis]
+		byBasis[basis.String()] = t[basisHeading(basis)]
 	}
 	for i, m := range j.crawlers {
-		r.ByAgentAndReason[m.Label], r.ByAgent[m.Label] = t.Refused[i].named()
+		refused, total := t.byReason(crawlerHeading(i, reasons[0]))
+		byAgent[m.Label] = total
+		r.ByAgentAndReason[m.Label], _ = split(refused)
 		if m.Entry == nil && !m.IsToken() && m.Label != dialect.Everyone && crawlers.Mistaken(m.Label) == "" {
 			r.UnknownAgents = append(r.UnknownAgents, m.Label)
 		}
 	}
+	byReason, _ := t.byReason(firstReason)
+	r.ByReason, w.ByReason = split(byReason)
+	r.ByBasis, w.ByBasis = split(byBasis)
+	r.ByAgent, w.ByAgent = split(byAgent)
 	return r
+}
+
+// byReason reads a heading for each reason, from the first on, and leaves out those without records.
+func (t tally) byReason(first int) (amounts map[dialect.Reason]amount, total amount) {
+	amounts = map[dialect.Reason]amount{}
+	for i, reason := range reasons {
+		if a := t[first+i]; a.Records > 0 {
+			amounts[reason], total = a, total.plus(a)
+		}
+	}
+	return amounts, total
+}
+
+func split[K comparable](amounts map[K]amount) (counts map[K]int64, weights map[K]float64) {
+	counts, weights = map[K]int64{}, map[K]float64{}
+	for key, a := range amounts {
+		counts[key], weights[key] = a.Records, a.Weight
+	}
+	return counts, weights
 }
