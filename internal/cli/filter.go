@@ -164,9 +164,6 @@ func (a *app) runFilter(ctx context.Context, request filter.Request, format rend
 	}
 	result, err := filter.Run(ctx, request)
 	progress.Done()
-	if result.MadeArchive {
-		a.printNotes([]string{"made " + request.Archive + ", an empty archive"})
-	}
 	if err != nil {
 		return err
 	}

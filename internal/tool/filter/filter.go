@@ -77,8 +77,7 @@ func (r Request) newJob(b *bench, out *openOutputs) *job {
 	return &job{Request: r, bench: b, out: out, totals: newTotals(len(b.crawlers))}
 }
 
-// Run filters the inputs in order. After an error no output file has changed, but for the shards that were finished,
-// and only MadeArchive is set.
+// Run filters the inputs in order. After an error no output file has changed, but for the shards that were finished.
 func Run(ctx context.Context, r Request) (Result, error) {
 	if err := r.check(); err != nil {
 		return Result{}, err

@@ -122,12 +122,9 @@ func (o *openOutputs) create(which field.Name, name string) (io.Writer, error) {
 	}
 	stream := o.streamOf(name)
 	if stream == o.Stdout.Printer {
-		if o.Report && which == "output" {
-			return nil, field.Errorf("%v puts the summary on standard output, where the records would go too: "+
-				"send them elsewhere with %v or %v", o.onStdout, which, field.Name("out_dir"))
-		}
 		if o.onStdout != "" {
-			return nil, field.Errorf("%v and %v would both go to standard output: name a file", o.onStdout, which)
+			return nil, field.Errorf("%v and %v would both go to standard output: name a file with %v",
+				o.onStdout, which, which)
 		}
 		o.onStdout = which
 	}

@@ -3,7 +3,6 @@ package filter
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -20,23 +19,12 @@ func (r Result) Page() report.Page {
 	m := r.Manifest
 	page := report.Page{
 		Title: "A data set, filtered by robots.txt", Subtitle: m.Question.sentence(), Summary: r.Sentence(),
-		Tiles: []report.Tile{
-			report.Counted(int(r.Records), "Record", "Records"),
-			{Value: words.Number(r.Kept), Label: "Kept", Tone: report.Fine},
-			{Value: words.Number(r.Rejected), Label: "Rejected"},
-			{Value: words.Number(r.Unknown), Label: "Could not be judged"},
-		},
-	}
-	if r.Unreadable > 0 {
-		page.Tiles = append(page.Tiles, report.Tile{Value: words.Number(r.Unreadable), Label: "Could not be read"})
 	}
 	if cautions := r.cautions(); cautions != nil {
 		page.Tone = report.Tone(report.Warning)
 		page.Sections = append(page.Sections, report.Section{Heading: "Cautions", Items: cautions})
 	}
-	if r.Rejected > 0 {
-		page.Sections = append(page.Sections, r.crawlerSection(), r.reasonSection(), r.siteSection())
-	}
+	page.Sections = append(page.Sections, r.losses(len(r.Agents))...)
 	page.Sections = append(page.Sections, r.basisSection(),
 		report.Section{Heading: "What was not looked at", Items: m.NotLookedAt},
 		m.section(), fileSection("Inputs", m.Inputs), fileSection("Outputs", m.Outputs))
@@ -77,8 +65,8 @@ func (q Question) sentence() string {
 }
 
 // shares starts a table whose rows come from shareRow.
-func (r Result) shares(heading string) *report.Grid {
-	grid := &report.Grid{Header: []string{heading, "Records", "Share"}}
+func (r Result) shares(heading, counted string) *report.Grid {
+	grid := &report.Grid{Header: []string{heading, counted, "Share"}}
 	if r.Weights != nil {
 		grid.Header = append(grid.Header, r.Weights.Field, "Share")
 	}
@@ -98,38 +86,36 @@ func number(text string) report.Cell { return report.Cell{Text: text, Number: tr
 // weights has empty sums if no field was summed.
 func (r Result) weights() *Weights { return cmp.Or(r.Weights, &Weights{}) }
 
-func (r Result) crawlerSection() report.Section {
-	grid, weights := r.shares("Crawler"), r.weights().ByAgent
+// losses has a table for crawlers, reasons and sites, unless nothing was rejected. A row names so many crawlers.
+func (r Result) losses(mostNames int) []report.Section {
+	if r.Rejected == 0 {
+		return nil
+	}
+	byCrawler, byReason := r.shares("Crawler", "Rejected"), r.shares("Reason", "Rejected")
+	bySite, weights := r.shares("Site", "Rejected"), r.weights()
 	agents := slices.Clone(r.Agents)
 	slices.SortStableFunc(agents, func(a, b string) int { return cmp.Compare(r.ByAgent[b], r.ByAgent[a]) })
-	loss := func(agent string) string { return fmt.Sprint(r.ByAgent[agent], weights[agent]) }
+	loss := func(agent string) string { return fmt.Sprint(r.ByAgent[agent], weights.ByAgent[agent]) }
 	for _, alike := range crawlers.FoldBy(agents, loss) {
-		r.shareRow(grid, words.List(alike, len(alike)), r.ByAgent[alike[0]], weights[alike[0]])
+		r.shareRow(byCrawler, words.List(alike, mostNames), r.ByAgent[alike[0]], weights.ByAgent[alike[0]])
 	}
-	const note = "A record counts for each crawler that may not have it. Crawlers with equal losses share a row."
-	return report.Section{Heading: "Losses by crawler", Note: note, Grid: grid}
-}
-
-func (r Result) reasonSection() report.Section {
-	grid := r.shares("Reason")
 	for _, reason := range reasons {
 		if n := r.ByReason[reason]; n > 0 {
-			r.shareRow(grid, words.Capital(reasonWords[reason]), n, r.weights().ByReason[reason])
+			r.shareRow(byReason, reasonWords[reason], n, weights.ByReason[reason])
 		}
 	}
-	const note = "A record counts once, for the first crawler that may not have it."
-	return report.Section{Heading: "Losses by reason", Note: note, Grid: grid}
-}
-
-func (r Result) siteSection() report.Section {
-	section := report.Section{Heading: "Losses by site", Note: "Those that lost most records.", Grid: r.shares("Site")}
-	if r.Approximate {
-		section.Note += " So many sites had losses that these figures are lower bounds."
-	}
 	for _, loss := range r.TopOrigins {
-		r.shareRow(section.Grid, loss.Origin, loss.Rejected, loss.Weight)
+		r.shareRow(bySite, loss.Origin, loss.Rejected, loss.Weight)
 	}
-	return section
+	siteNote := "Those that lost most records."
+	if r.Approximate {
+		siteNote += " So many sites had losses that these figures are lower bounds."
+	}
+	return []report.Section{
+		{Heading: "Losses by crawler", Grid: byCrawler, Note: "A record counts for each crawler that may not have it."},
+		{Heading: "Losses by reason", Grid: byReason, Note: "A record counts once, for the first such crawler."},
+		{Heading: "Losses by site", Grid: bySite, Note: siteNote},
+	}
 }
 
 var basisWords = map[index.Basis]string{
@@ -140,7 +126,7 @@ var basisWords = map[index.Basis]string{
 }
 
 func (r Result) basisSection() report.Section {
-	grid := r.shares("Basis")
+	grid := r.shares("Basis", "Records")
 	for _, basis := range index.Bases {
 		r.shareRow(grid, basisWords[basis], r.ByBasis[basis.String()], r.weights().ByBasis[basis.String()])
 	}
@@ -152,15 +138,8 @@ func (m *Manifest) section() report.Section {
 	add := func(part string, lines ...string) {
 		grid.Rows = append(grid.Rows, []report.Cell{{Text: part}, {Lines: lines, Code: true}})
 	}
-	var options []string
-	for _, name := range slices.Sorted(maps.Keys(m.Options)) {
-		if value := fmt.Sprint(m.Options[name]); value != "" && value != "[]" {
-			options = append(options, name+": "+value)
-		}
-	}
 	add("Version", m.Version)
 	add("Command", "robots "+shellWords(m.Command))
-	add("Options", strings.Join(options, "; "))
 	add("Crawlers", strings.Join(m.Question.Crawlers, ", "))
 	add("Archive", m.Archive.Path+", "+words.Count(m.Archive.Observations, "observation"), m.Archive.SHA256)
 	add("Catalogue", words.Count(m.Catalogue.Crawlers, "crawler"), m.Catalogue.SHA256)
@@ -182,9 +161,6 @@ func shellWords(args []string) string {
 }
 
 func fileSection(heading string, files []File) report.Section {
-	if len(files) == 0 {
-		return report.Section{Heading: heading, Note: "There were none."}
-	}
 	grid := &report.Grid{Header: []string{"File", "Bytes", "SHA-256"}}
 	for _, f := range files {
 		row := []report.Cell{{Text: f.Path}, number(words.Number(f.Bytes)), {Text: f.SHA256, Code: true}}

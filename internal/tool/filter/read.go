@@ -88,11 +88,8 @@ func (j *job) begin(name string, f records.Format) error {
 	case f.Kind != j.first.Kind:
 		return fmt.Errorf("%s is %s and %s is %s, which cannot share one output: filter them apart",
 			j.firstName, j.first.Kind, name, f.Kind)
-	case !f.FitsUnder(j.first) && f.Kind == records.Parquet:
-		return fmt.Errorf("%s has another schema than %s, so they cannot share one output: filter them apart",
-			name, j.firstName)
 	case !f.FitsUnder(j.first):
-		return fmt.Errorf("%s has other columns than %s, so they cannot share one output: filter them apart",
+		return fmt.Errorf("%s has another schema than %s, so they cannot share one output: filter them apart",
 			name, j.firstName)
 	}
 	return nil

@@ -2,13 +2,12 @@ package filter
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
-	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/index"
 )
 
@@ -36,63 +35,28 @@ func (r Result) Sentence() string {
 }
 
 var reasonWords = map[dialect.Reason]string{
-	dialect.ByRule:      "blocked by a rule",
-	index.ByUsage:       "use refused",
+	dialect.ByRule:      "Blocked by a rule",
+	index.ByUsage:       "Use refused",
 	dialect.Unreachable: "robots.txt unreachable",
 	dialect.Unavailable: "robots.txt forbidden",
 }
 
-// Grids returns the shares by crawler and reason, and the origins that lost most, if anything was rejected.
-func (r Result) Grids() []*report.Grid {
-	if r.Rejected == 0 {
-		return nil
+// Grids returns the largest losses by crawler, reason and site, if anything was rejected.
+func (r Result) Grids() (grids []*report.Grid) {
+	const mostRows, mostNames = 5, 2
+	for _, section := range r.losses(mostNames) {
+		section.Grid.Rows = section.Grid.Rows[:min(len(section.Grid.Rows), mostRows)]
+		grids = append(grids, section.Grid)
 	}
-	return []*report.Grid{r.crawlerGrid(), r.originGrid()}
-}
-
-func (r Result) crawlerGrid() *report.Grid {
-	const mostRows = 10
-	grid := &report.Grid{Header: []string{"Crawler", "may not have"}}
-	var columns []dialect.Reason
-	for _, reason := range reasons {
-		if slices.ContainsFunc(r.Agents, func(agent string) bool { return r.ByAgentAndReason[agent][reason] > 0 }) {
-			columns = append(columns, reason)
-			grid.Header = append(grid.Header, reasonWords[reason])
-		}
-	}
-	share := func(n int64) report.Cell { return report.Cell{Text: words.Percent(n, r.Records), Number: true} }
-	agents := slices.Clone(r.Agents)
-	slices.SortStableFunc(agents, func(a, b string) int { return cmp.Compare(r.ByAgent[b], r.ByAgent[a]) })
-	groups := crawlers.FoldBy(agents, func(agent string) string { return fmt.Sprint(r.ByAgentAndReason[agent]) })
-	for _, alike := range groups[:min(len(groups), mostRows)] {
-		row := []report.Cell{{Text: crawlers.Phrase(alike)}, share(r.ByAgent[alike[0]])}
-		for _, reason := range columns {
-			row = append(row, share(r.ByAgentAndReason[alike[0]][reason]))
-		}
-		grid.Rows = append(grid.Rows, row)
-	}
-	return grid
-}
-
-func (r Result) originGrid() *report.Grid {
-	const mostRows = 5
-	grid := &report.Grid{Header: []string{"Rejected", "Origins that lost most"}}
-	if r.Weights != nil {
-		grid.Header = slices.Insert(grid.Header, 1, r.Weights.Field)
-	}
-	for _, loss := range r.TopOrigins[:min(len(r.TopOrigins), mostRows)] {
-		row := []report.Cell{number(words.Number(loss.Rejected))}
-		if r.Weights != nil {
-			row = append(row, number(weightWords(loss.Weight)))
-		}
-		grid.Rows = append(grid.Rows, append(row, report.Cell{Text: loss.Origin}))
-	}
-	return grid
+	return grids
 }
 
 // Notes say what the totals leave open, and what to do about it. The commands in them use the request's files.
 func (r Result) Notes(request Request) (notes []string) {
 	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if r.MadeArchive {
+		add("made %s, an empty archive", request.Archive)
+	}
 	if s := r.Shards; s != nil && s.Skipped > 0 {
 		add("skipped %d of %s, which an earlier run had done", s.Skipped, words.Count(s.Done+len(s.Failed), "shard"))
 	}
@@ -131,4 +95,39 @@ func (r Result) Warnings() (warnings []string) {
 			"run it again on a copy")
 	}
 	return warnings
+}
+
+// NothingJudged returns nil unless there were records, and the archive could judge none of them.
+func (r Result) NothingJudged(request Request) error {
+	if r.Records == 0 || r.Unknown+r.Unreadable < r.Records {
+		return nil
+	}
+	if r.Unknown == 0 {
+		return errors.New("no record could be read")
+	}
+	const lead = "no record could be judged, so none was written"
+	if r.TooEarly > 0 {
+		return fmt.Errorf("%s: %s", lead, r.tooEarly(request))
+	}
+	return fmt.Errorf("%s: %s has no usable robots.txt for any of their sites: %s",
+		lead, cmp.Or(request.Archive, request.Index), fetchRemedy(request))
+}
+
+// tooEarly names the option that asks about a time before the archive's answers. Fetching more would not help.
+func (r Result) tooEarly(request Request) string {
+	when, option := "the time of --at", "--at"
+	if request.Fields.Time != "" {
+		when, option = "the record's own time", "--time-field"
+	}
+	return fmt.Sprintf("for %s, the site's robots.txt was archived only after %s: "+
+		"leave out %s to judge by the latest files, or import files from that time",
+		words.Count(r.TooEarly, "record"), when, option)
+}
+
+func fetchRemedy(request Request) string {
+	if list := request.Outputs.Missing; list != "" {
+		return fmt.Sprintf("fetch what is missing with robots import --fetch %s --archive %s", list,
+			cmp.Or(request.Archive, "FILE"))
+	}
+	return "--missing FILE lists such origins, and robots import --fetch FILE gets their files"
 }
