@@ -12,8 +12,10 @@ import (
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/field"
+	"github.com/robots/robots/internal/read/parquetfile"
 	"github.com/robots/robots/internal/read/records"
 	"github.com/robots/robots/internal/verdict/crawlers"
+	"github.com/robots/robots/internal/verdict/index"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -57,7 +59,7 @@ type Request struct {
 // A job filters inputs into one set of outputs. It is used from one goroutine, and uses every core.
 type job struct {
 	Request
-	*bench
+	*rulebook
 	out *openOutputs
 
 	// first is the layout of the first input, which the others must share.
@@ -73,8 +75,8 @@ type job struct {
 	inputs []File
 }
 
-func (r Request) newJob(b *bench, out *openOutputs) *job {
-	return &job{Request: r, bench: b, out: out, totals: newTotals(len(b.crawlers))}
+func (r Request) newJob(b *rulebook, out *openOutputs) *job {
+	return &job{Request: r, rulebook: b, out: out, totals: newTotals(len(b.crawlers))}
 }
 
 // Run filters the inputs in order. After an error no output file has changed, but for the shards that were finished.
@@ -127,20 +129,21 @@ func (r Request) check() error {
 
 func (r Request) onlyLists() bool { return r.Outputs.Missing != "" && r.Outputs.Kept == os.DevNull }
 
-func (r Request) run(ctx context.Context, b *bench, w *witness) (Result, error) {
-	if r.wantsManifest() {
-		if err := w.readContent(ctx); err != nil {
+func (r Request) run(ctx context.Context, by index.Source, members []crawlers.Crawler, of *snapshot) (Result, error) {
+	b := &rulebook{by, members, crawlers.Labels(members), of}
+	if r.wantsManifest() || r.Outputs.Folder != "" {
+		if err := of.readContent(ctx); err != nil {
 			return Result{}, err
 		}
 	}
 	if r.Outputs.Folder != "" {
-		return r.filterFolder(ctx, b, w)
+		return r.filterFolder(ctx, b)
 	}
-	return r.filter(ctx, b, w)
+	return r.filter(ctx, b)
 }
 
 // filter reads all the inputs into one set of outputs.
-func (r Request) filter(ctx context.Context, b *bench, w *witness) (Result, error) {
+func (r Request) filter(ctx context.Context, b *rulebook) (Result, error) {
 	out := &openOutputs{Outputs: r.Outputs, digested: r.wantsManifest()}
 	defer out.discard()
 	err := out.open()
@@ -156,7 +159,7 @@ func (r Request) filter(ctx context.Context, b *bench, w *witness) (Result, erro
 		return Result{}, err
 	}
 	if r.wantsManifest() {
-		if result.Manifest, err = w.manifest(ctx, r, result.Agents); err != nil {
+		if result.Manifest, err = b.manifest(ctx, r); err != nil {
 			return Result{}, out.explain(err)
 		}
 		result.Manifest.Inputs, result.Manifest.Outputs = j.inputs, out.files()
@@ -167,9 +170,39 @@ func (r Request) filter(ctx context.Context, b *bench, w *witness) (Result, erro
 	return result, nil
 }
 
+// readInput reads an input that the request names, and notes its digest if there is to be a manifest.
+func (j *job) readInput(ctx context.Context, path string) error {
+	name, input := "standard input", j.Stdin
+	if path != source.Stdin {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		name, input = path, file
+	}
+	if !j.wantsManifest() {
+		return j.read(ctx, name, input)
+	}
+	d := newDigest(path)
+	// Parquet is read out of order, and in part.
+	rest := input
+	if file := parquetfile.Find(input); file != nil {
+		rest = file
+	} else {
+		input = io.TeeReader(input, d)
+	}
+	if err := j.read(ctx, name, input); err != nil {
+		return err
+	}
+	err := d.readFrom(ctx, rest)
+	j.inputs = append(j.inputs, d.file())
+	return err
+}
+
 func (j *job) readAll(ctx context.Context) error {
 	for _, name := range j.Inputs {
-		if err := j.readNamed(ctx, name); err != nil {
+		if err := j.readInput(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -182,16 +215,4 @@ func (j *job) finish() error {
 		return errors.New("no record could be read")
 	}
 	return cmp.Or(j.footer.writeTo(j.out.kept), j.out.kept.finish(), j.out.rejected.finish(), j.out.missing.finish())
-}
-
-func (j *job) readNamed(ctx context.Context, name string) error {
-	if name == source.Stdin {
-		return j.readNoting(ctx, name, "standard input", j.Stdin)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return j.readNoting(ctx, name, name, file)
 }

@@ -23,8 +23,7 @@ import (
 type folderJob struct {
 	Request
 	*listing
-	bench   *bench
-	witness *witness
+	rules *rulebook
 	// marks is the folder of those.
 	marks string
 	// out has the outputs that are of all the shards together.
@@ -38,20 +37,17 @@ type folderJob struct {
 // errHeldBack is for a shard of which nothing could be judged. It is written only if that is not true of them all.
 var errHeldBack = errors.New("nothing could be judged")
 
-func (r Request) filterFolder(ctx context.Context, b *bench, w *witness) (Result, error) {
+func (r Request) filterFolder(ctx context.Context, b *rulebook) (Result, error) {
 	found, err := r.list()
 	if err != nil {
 		return Result{}, err
 	}
 	f := &folderJob{
-		Request: r.withLockedCallbacks(), listing: found, bench: b, witness: w,
+		Request: r.withLockedCallbacks(), listing: found, rules: b,
 		marks: filepath.Join(r.Outputs.Folder, marksFolder),
 		out:   &openOutputs{Outputs: r.Outputs, digested: r.wantsManifest()},
 	}
-	if err := w.readContent(ctx); err != nil {
-		return Result{}, err
-	}
-	f.state = keyOf(r.Invocation.Version, w.content, catalogueState())
+	f.state = keyOf(r.Invocation.Version, b.snapshot.content, catalogueState())
 	if err := cmp.Or(f.checkQuestion(), f.checkFiles()); err != nil {
 		return Result{}, err
 	}
@@ -190,7 +186,7 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 		return err
 	}
 	defer file.Close()
-	j := r.newJob(f.bench, out)
+	j := r.newJob(f.rules, out)
 	j.totals.isShard = true
 	if err := j.read(ctx, s.name, file); err != nil {
 		return err
@@ -217,7 +213,7 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 
 // sum adds up the shards in their order, so that the result does not depend on which was done first, or when.
 func (f *folderJob) sum() (Result, error) {
-	whole := f.newJob(f.bench, f.out)
+	whole := f.newJob(f.rules, f.out)
 	shards := &Shards{Failed: []Failure{}, PassedOver: f.passedOver}
 	for _, s := range f.shards {
 		if s.err != nil && s.err != errHeldBack {
@@ -269,7 +265,7 @@ func (f *folderJob) addShard(whole *totals, s *shard) error {
 }
 
 func (f *folderJob) manifest(ctx context.Context) (*Manifest, error) {
-	m, err := f.witness.manifest(ctx, f.Request, f.bench.labels)
+	m, err := f.rules.manifest(ctx, f.Request)
 	for _, s := range f.shards {
 		if s.input.SHA256 != "" {
 			m.Inputs = append(m.Inputs, s.input)

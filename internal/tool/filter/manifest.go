@@ -13,7 +13,6 @@ import (
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
-	"github.com/robots/robots/internal/read/parquetfile"
 	"github.com/robots/robots/internal/verdict/index"
 )
 
@@ -106,18 +105,18 @@ func catalogueState() CatalogueState {
 func (r Request) wantsManifest() bool { return r.Outputs.Summary != "" || r.Outputs.Report }
 
 // manifest lacks the files.
-func (w *witness) manifest(ctx context.Context, r Request, crawlers []string) (*Manifest, error) {
+func (b *rulebook) manifest(ctx context.Context, r Request) (*Manifest, error) {
 	m := &Manifest{
 		Invocation: r.Invocation, Question: r.question(), Catalogue: catalogueState(),
-		Archive: ArchiveState{Path: w.path, Content: w.content}, NotLookedAt: slices.Clone(notLookedAt),
-		Inputs: []File{}, Outputs: []File{}, PassedOver: []string{},
+		Archive:     ArchiveState{Path: b.snapshot.path, Content: b.snapshot.content},
+		NotLookedAt: slices.Clone(notLookedAt), Inputs: []File{}, Outputs: []File{}, PassedOver: []string{},
 	}
-	m.Question.Crawlers = crawlers
+	m.Question.Crawlers = b.labels
 	if len(r.Purposes) == 0 {
 		m.NotLookedAt = append(m.NotLookedAt, "What robots.txt says of a page's use, since no purpose was given")
 	}
 	var err error
-	m.Archive.Changed, err = w.hasChanged(ctx)
+	m.Archive.Changed, err = b.snapshot.hasChanged(ctx)
 	return m, err
 }
 
@@ -158,25 +157,4 @@ func describeFile(ctx context.Context, path string) (File, error) {
 	d := newDigest(path)
 	err = d.readFrom(ctx, file)
 	return d.file(), err
-}
-
-// readNoting is read, and notes the input if there is to be a manifest.
-func (j *job) readNoting(ctx context.Context, path, name string, input io.Reader) error {
-	if !j.wantsManifest() {
-		return j.read(ctx, name, input)
-	}
-	d := newDigest(path)
-	// Parquet is read out of order, and in part.
-	rest := input
-	if file := parquetfile.Find(input); file != nil {
-		rest = file
-	} else {
-		input = io.TeeReader(input, d)
-	}
-	if err := j.read(ctx, name, input); err != nil {
-		return err
-	}
-	err := d.readFrom(ctx, rest)
-	j.inputs = append(j.inputs, d.file())
-	return err
 }

@@ -15,15 +15,12 @@ import (
 	"github.com/robots/robots/internal/verdict/screen"
 )
 
-// A bench is what a run judges by.
-type bench struct {
+// A rulebook is what a run judges by.
+type rulebook struct {
 	source   index.Source
 	crawlers []crawlers.Crawler
 	labels   []string
-}
-
-func newBench(source index.Source, members []crawlers.Crawler) *bench {
-	return &bench{source, members, crawlers.Labels(members)}
+	snapshot *snapshot
 }
 
 func (r Request) indexQuestion(members []crawlers.Crawler) index.Question {
@@ -42,7 +39,7 @@ func (r Request) asking(q index.Question) Request {
 
 // runByArchive judges by the archive, through an index if one is named.
 func (r Request) runByArchive(ctx context.Context, a *archive.Archive, members []crawlers.Crawler) (Result, error) {
-	w, err := newWitness(a)
+	snap, err := newSnapshot(a)
 	if err != nil {
 		return Result{}, err
 	}
@@ -50,14 +47,14 @@ func (r Request) runByArchive(ctx context.Context, a *archive.Archive, members [
 	if r.Index == "" {
 		s := screen.New(a, question, r.Fields.Time != "")
 		defer s.Close()
-		return r.run(ctx, newBench(s, members), w)
+		return r.run(ctx, s, members, snap)
 	}
-	x, err := r.freshIndex(ctx, w, question)
+	x, err := r.freshIndex(ctx, snap, question)
 	if err != nil {
 		return Result{}, err
 	}
 	defer x.Close()
-	return r.run(ctx, newBench(x, members), witnessOf(x, r.Archive))
+	return r.run(ctx, x, members, snapshotOf(x, r.Archive))
 }
 
 // runByIndex judges by an index alone. Any part of the question that is given must be that of the index.
@@ -79,7 +76,7 @@ func (r Request) runByIndex(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return r.run(ctx, newBench(x, members), witnessOf(x, x.Archive.Path))
+	return r.run(ctx, x, members, snapshotOf(x, x.Archive.Path))
 }
 
 // contradiction names an option that is given, and is not as in the question. Whoever names the crawlers
@@ -102,7 +99,7 @@ func (r Request) contradiction(q index.Question) field.Name {
 }
 
 // freshIndex opens the index, and builds it first unless it answers the question for the archive as that now is.
-func (r Request) freshIndex(ctx context.Context, w *witness, q screen.Question) (*index.Index, error) {
+func (r Request) freshIndex(ctx context.Context, snap *snapshot, q screen.Question) (*index.Index, error) {
 	asked := r.indexQuestion(q.Crawlers)
 	x, err := index.Open(r.Index, r.Invocation.Version)
 	_, unusable := errors.AsType[*index.UnusableError](err)
@@ -112,7 +109,7 @@ func (r Request) freshIndex(ctx context.Context, w *witness, q screen.Question) 
 	if err == nil {
 		fresh := x.Question.Equal(asked)
 		if fresh {
-			fresh, err = w.isIn(ctx, x.Archive)
+			fresh, err = snap.isIn(ctx, x.Archive)
 		}
 		if fresh {
 			return x, nil
@@ -122,13 +119,13 @@ func (r Request) freshIndex(ctx context.Context, w *witness, q screen.Question) 
 			return nil, err
 		}
 	}
-	if err := r.buildIndex(ctx, w, q); err != nil {
+	if err := r.buildIndex(ctx, snap, q); err != nil {
 		return nil, err
 	}
 	if x, err = index.Open(r.Index, r.Invocation.Version); err != nil {
 		return nil, err
 	}
-	if !x.Question.Equal(asked) || x.Archive.SHA256 != w.content.SHA256 {
+	if !x.Question.Equal(asked) || x.Archive.SHA256 != snap.content.SHA256 {
 		x.Close()
 		return nil, fmt.Errorf("another run has just built %s for another question or archive: "+
 			"give each its own index", r.Index)
@@ -136,25 +133,25 @@ func (r Request) freshIndex(ctx context.Context, w *witness, q screen.Question) 
 	return x, nil
 }
 
-func (r Request) buildIndex(ctx context.Context, w *witness, q screen.Question) error {
+func (r Request) buildIndex(ctx context.Context, snap *snapshot, q screen.Question) error {
 	file, err := index.Create(r.Index)
 	if err != nil {
 		return err
 	}
 	defer file.Discard()
-	if err := w.readContent(ctx); err != nil {
+	if err := snap.readContent(ctx); err != nil {
 		return err
 	}
 	progress, done := r.Indexing()
-	err = screen.Build(ctx, w.archive, q, file, progress)
+	err = screen.Build(ctx, snap.archive, q, file, progress)
 	done()
 	if err != nil {
 		return err
 	}
 	state := index.ArchiveState{
-		Path: r.Archive, SHA256: w.content.SHA256, Observations: w.content.Observations, Stamp: numbersOf(w.stamp),
+		Path: r.Archive, SHA256: snap.content.SHA256, Observations: snap.content.Observations, Stamp: numbersOf(snap.stamp),
 	}
-	if state.Changed, err = w.hasChanged(ctx); err != nil {
+	if state.Changed, err = snap.hasChanged(ctx); err != nil {
 		return err
 	}
 	return file.Finish(index.Header{Question: r.indexQuestion(q.Crawlers), Archive: state, Version: r.Invocation.Version})
