@@ -3,11 +3,8 @@ package importing
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net"
-	"os"
 	"sync"
 	"time"
 
@@ -19,7 +16,6 @@ import (
 	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/crawl/unseen"
 	"github.com/robots/robots/internal/output/field"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/unpack"
 	"github.com/robots/robots/internal/read/urllist"
 	"github.com/robots/robots/internal/read/weburl"
@@ -93,12 +89,8 @@ func (f *fetching) readList(name string) error {
 		return err
 	}
 	defer list.Close()
-	var content io.Reader = list
-	if info, err := os.Stat(name); name == source.Stdin || err == nil && !info.Mode().IsRegular() {
-		pipe := interruptible(f.ctx, list)
-		defer pipe.Close()
-		content = pipe
-	}
+	content := interruptible(f.ctx, list)
+	defer content.Close()
 	options := urllist.Options{
 		Column: f.Fetch.Column, ManyHosts: true, Sites: true, Unpack: unpack.ExceptZip, Spell: f.Fetch.Spell,
 		Warn: func(warning string) { f.doubts = append(f.doubts, name+": "+warning) },
@@ -109,7 +101,7 @@ func (f *fetching) readList(name string) error {
 		}
 		origin := row.URL.Origin
 		if row.Err != nil || origin.Host == "" {
-			f.notSites.add(fmt.Sprintf("%s:%d: %.80q", name, row.Line, row.Text))
+			f.faultyRows.add(fmt.Sprintf("%s:%d: %.80q is %v", name, row.Line, row.Text, errNotSite))
 			continue
 		}
 		switch due, err := f.take(origin); {
@@ -185,27 +177,4 @@ func (f *fetching) ask(origin weburl.Origin) error {
 			delete(f.taken, origin)
 		}}
 	})
-}
-
-func (j *job) sumFetches() {
-	r := &j.result
-	r.Unasked = j.unasked.n
-	if j.notSites.n > 0 {
-		r.Errors++
-		j.Fail(fmt.Errorf("fetched nothing for %s, which is %w: %v",
-			words.Count(j.notSites.n, "row"), errNotSite, j.notSites))
-	}
-	if r.Unasked > 0 {
-		r.Errors++
-		j.Fail(errors.New("nothing is archived for " + words.Count(r.Unasked, "site") + ", since the fault may lie " +
-			"with this machine, its DNS or its network. The same command asks again, and a lower --parallel may help: " +
-			j.unasked.String()))
-	}
-	if r.Failed > 0 {
-		r.Notes = append(r.Notes, "Archived an outage or a challenge for "+words.Count(r.Failed, "site")+".")
-	}
-	if r.Fresh > 0 {
-		r.Notes = append(r.Notes, "Passed over "+words.Count(r.Fresh, "row")+" whose site was seen within --max-age. "+
-			"To ask again, give --max-age 0s.")
-	}
 }

@@ -45,13 +45,12 @@ type job struct {
 	archive *archive.Archive
 	self    fs.FileInfo
 	result  Result
-	// skipped are the files of folders that are not named by host.
-	skipped examples
-	// passedOver are the faults in WARCs that reading got past.
-	passedOver examples
-	rows       rowCounts
-	// notSites are the rows of lists that name no site, and unasked the sites that this machine could not ask.
-	notSites, unasked examples
+	// skipped are the files of folders that are not named by host, and uncopied the pipes that were not kept whole.
+	skipped, uncopied examples
+	// faultyRecords are those of WARCs, and the rows are those of tables and lists.
+	faultyRecords, faultyRows, nullRows, emptyRows examples
+	// unasked are the sites that this machine could not ask, and waiting is as in the Result.
+	unasked, waiting examples
 	// doubts are the guesses that readers made about a layout.
 	doubts []string
 
@@ -145,11 +144,9 @@ var errUnknownKind = errors.New("nothing was imported, since it is not a WARC fi
 var errZip = errors.New("nothing was imported, since it is a zip file: unpack it, and import the folder")
 
 func (j *job) readSource(name string) error {
-	if name == source.Stdin {
-		return j.readPipe(name, j.Stdin)
-	}
 	info, err := os.Stat(name)
 	switch {
+	case name == source.Stdin:
 	case err != nil:
 		return err
 	case info.IsDir():
@@ -157,12 +154,7 @@ func (j *job) readSource(name string) error {
 	case info.Mode().IsRegular():
 		return j.readFile(name, info)
 	}
-	pipe, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer pipe.Close()
-	return j.readPipe(name, pipe)
+	return j.readPipe(name)
 }
 
 // readFile goes by content before name, but for a .txt: whatever a site served must not speak for other sites.
@@ -188,7 +180,7 @@ func (j *job) readFile(name string, info fs.FileInfo) error {
 			return j.merge(name)
 		}
 		if err := j.reader.Open(f); err == nil {
-			return j.readWARC(name, j.passed.addFile(name))
+			return j.readWARC(warcFile{name: name})
 		} else if !named && namedAsWARC.MatchString(name) {
 			return err
 		} else if !named && errors.Is(err, unpack.ErrZip) {

@@ -2,20 +2,19 @@ package importing
 
 import (
 	"bufio"
-	"context"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/read/warc"
 )
-
-// maxCopied bounds the temporary copy of a pipe.
-const maxCopied = 4 << 30
 
 var errScratch = errors.New("the import stopped, since a temporary file cannot be used (TMPDIR says where they go)")
 
@@ -26,30 +25,16 @@ func scratchError(err error) error {
 	return fmt.Errorf("%w: %w", errScratch, err)
 }
 
-// newScratch makes a file that loses its name at once where the system allows, so that a killed import leaves none.
-func newScratch() (*os.File, error) {
-	f, err := os.CreateTemp("", "robots-import-")
-	if err == nil {
-		os.Remove(f.Name())
-	}
-	return f, scratchError(err)
-}
-
-func discard(scratch *os.File) {
-	if scratch != nil {
-		scratch.Close()
-		os.Remove(scratch.Name())
-	}
-}
-
 // passed lists, on disk, the responses that were passed over. Any may turn out to be the target of a redirect.
 type passed struct {
-	files    []warcFile
-	uncopied examples
+	files   []warcFile
+	scratch []*os.File
 
 	list    *os.File
 	buffer  *bufio.Writer
 	encoder *gob.Encoder
+	// taken has a place for each entry, and is set once its response has been read again.
+	taken []bool
 }
 
 type warcFile struct {
@@ -59,123 +44,69 @@ type warcFile struct {
 }
 
 type entry struct {
-	File        int
-	Place       warc.Place
-	URL, Digest string
-	At          int64
+	Number, File int
+	Place        warc.Place
+	URL, Digest  string
+	At           int64
 	// Truncated is as it was judged on the first reading, which saw who wrote the file.
 	Truncated bool
 }
 
-func (p *passed) addFile(name string) (file int) {
-	p.files = append(p.files, warcFile{name: name})
-	return len(p.files) - 1
-}
-
-func (p *passed) add(file int, r warc.Record) error {
-	e := entry{File: file, Place: r.Place, URL: captureURL(r.Target), At: r.Date.UnixMilli(), Truncated: r.Truncated}
-	if r.Type == "response" {
-		e.Digest = r.PayloadDigest.Canonical()
+// newScratch makes a file that loses its name at once where the system allows, so that a killed import leaves none.
+func (p *passed) newScratch() (*os.File, error) {
+	f, err := os.CreateTemp("", "robots-import-")
+	if err == nil {
+		os.Remove(f.Name())
+		p.scratch = append(p.scratch, f)
 	}
-	return p.put(e)
+	return f, scratchError(err)
 }
 
-func (p *passed) put(e entry) (err error) {
+func (p *passed) close() {
+	for _, f := range p.scratch {
+		f.Close()
+		os.Remove(f.Name())
+	}
+}
+
+// add lists a record of the last of the files.
+func (p *passed) add(r warc.Record) (err error) {
 	if p.list == nil {
-		if p.list, err = newScratch(); err != nil {
+		if p.list, err = p.newScratch(); err != nil {
 			return err
 		}
 		p.buffer = bufio.NewWriter(p.list)
 		p.encoder = gob.NewEncoder(p.buffer)
 	}
+	e := entry{
+		Number: len(p.taken), File: len(p.files) - 1, Place: r.Place,
+		URL: captureURL(r.Target), At: r.Date.UnixMilli(), Truncated: r.Truncated,
+	}
+	if r.Type == "response" {
+		e.Digest = r.PayloadDigest.Canonical()
+	}
+	p.taken = append(p.taken, false)
 	return scratchError(p.encoder.Encode(e))
 }
 
-// sift shows keep the entries, a batch at a time and in order, and keeps those that it returns.
-func (p *passed) sift(keep func([]entry) ([]entry, error)) error {
-	list := p.list
-	defer discard(list)
-	p.list = nil
-	err := p.buffer.Flush()
-	if err == nil {
-		_, err = list.Seek(0, io.SeekStart)
+// eachBatch gives use all the entries, in order.
+func (p *passed) eachBatch(use func([]entry) error) error {
+	if err := p.buffer.Flush(); err != nil {
+		return scratchError(err)
 	}
-	for decoder := gob.NewDecoder(list); err == nil; {
-		var batch []entry
-		for err == nil && len(batch) < archive.Batch {
-			var e entry
-			if err = decoder.Decode(&e); err == nil {
-				batch = append(batch, e)
+	decoder := gob.NewDecoder(io.NewSectionReader(p.list, 0, math.MaxInt64))
+	for left := len(p.taken); left > 0; left -= archive.Batch {
+		batch := make([]entry, min(left, archive.Batch))
+		for i := range batch {
+			if err := decoder.Decode(&batch[i]); err != nil {
+				return scratchError(err)
 			}
 		}
-		kept, failure := keep(batch)
-		for i := 0; failure == nil && i < len(kept); i++ {
-			failure = p.put(kept[i])
-		}
-		if failure != nil || err == io.EOF {
-			return failure
+		if err := use(batch); err != nil {
+			return err
 		}
 	}
-	return scratchError(err)
-}
-
-func (p *passed) close() {
-	discard(p.list)
-	for _, f := range p.files {
-		if f.copied != nil {
-			discard(f.copied.file)
-		}
-	}
-}
-
-// A pipeCopy keeps the start of a pipe. To be unable to keep more is no reason to stop reading.
-type pipeCopy struct {
-	file  *os.File
-	size  int64
-	short bool
-}
-
-func (c *pipeCopy) Write(data []byte) (int, error) {
-	c.short = c.short || c.size+int64(len(data)) > maxCopied
-	if !c.short {
-		n, err := c.file.Write(data)
-		c.size, c.short = c.size+int64(n), err != nil
-	}
-	return len(data), nil
-}
-
-// interruptible reads a pipe until the context ends. A read may wait for ever, and Ctrl-C must not.
-func interruptible(ctx context.Context, pipe io.Reader) io.ReadCloser {
-	r, w := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { r.Close() })
-	go func() {
-		defer stop()
-		_, err := io.Copy(w, pipe)
-		w.CloseWithError(err)
-	}()
-	return r
-}
-
-func (j *job) readPipe(name string, pipe io.Reader) error {
-	r := interruptible(j.ctx, pipe)
-	defer r.Close()
-	if j.Table.URLField != "" {
-		return j.readTable(name, r, time.Time{})
-	}
-	scratch, err := newScratch()
-	if err != nil {
-		return err
-	}
-	file, copied := j.passed.addFile(name), &pipeCopy{file: scratch}
-	j.passed.files[file].copied = copied
-	if err := j.reader.Open(io.TeeReader(r, copied)); err != nil {
-		return fmt.Errorf("only a WARC can be piped in, and %w", err)
-	}
-	err = j.readWARC(name, file)
-	if copied.short {
-		j.passed.uncopied.add(name)
-	}
-	return err
+	return nil
 }
 
 // readTargets returns to the responses that redirects and revisits lead to, and so on for those that they lead to.
@@ -193,8 +124,8 @@ func (j *job) readTargets() error {
 			return err
 		}
 		round := round{job: j, file: -1}
-		err = j.passed.sift(round.takeNeeded)
-		round.close()
+		err = j.passed.eachBatch(round.takeNeeded)
+		round.opened.Close()
 		if err != nil {
 			return err
 		}
@@ -213,26 +144,20 @@ type round struct {
 	opened *os.File
 }
 
-func (r *round) takeNeeded(batch []entry) (rest []entry, _ error) {
-	var needed []entry
+func (r *round) takeNeeded(batch []entry) error {
 	err := r.archive.Read(func(tx *archive.Tx) error {
-		for _, e := range batch {
-			if tx.Needs(archive.Capture{URL: e.URL, At: time.UnixMilli(e.At), Digest: e.Digest}) {
-				needed = append(needed, e)
-			} else {
-				rest = append(rest, e)
-			}
-		}
-		return r.ctx.Err()
+		batch = slices.DeleteFunc(batch, func(e entry) bool {
+			capture := archive.Capture{URL: e.URL, At: time.UnixMilli(e.At), Digest: e.Digest}
+			return r.passed.taken[e.Number] || !tx.Needs(capture)
+		})
+		return nil
 	})
-	for i := 0; err == nil && i < len(needed); i++ {
-		r.taken = true
-		err = r.carryOn(r.passed.files[needed[i].File].name, r.takeAgain(needed[i]))
+	for i := 0; err == nil && i < len(batch); i++ {
+		e := batch[i]
+		r.taken, r.passed.taken[e.Number] = true, true
+		err = r.carryOn(r.passed.files[e.File].name, r.takeAgain(e))
 	}
-	if r.ctx.Err() != nil {
-		err = r.ctx.Err()
-	}
-	return rest, err
+	return cmp.Or(r.ctx.Err(), err)
 }
 
 func (r *round) takeAgain(e entry) (err error) {
@@ -254,7 +179,7 @@ func (r *round) takeAgain(e entry) (err error) {
 }
 
 func (r *round) open(f warcFile) (err error) {
-	r.close()
+	r.opened.Close()
 	if f.copied != nil {
 		return r.reader.Open(io.NewSectionReader(f.copied.file, 0, f.copied.size))
 	}
@@ -283,11 +208,4 @@ func (r *round) takeAt(name string, e entry) error {
 	}
 	record.Truncated = e.Truncated
 	return r.take(name, record, block)
-}
-
-func (r *round) close() {
-	if r.opened != nil {
-		r.opened.Close()
-		r.opened = nil
-	}
 }

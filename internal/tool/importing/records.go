@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/robots/robots/internal/crawl/archive"
+	"github.com/robots/robots/internal/crawl/codings"
 	"github.com/robots/robots/internal/crawl/fetch"
 	"github.com/robots/robots/internal/crawl/unseen"
 	"github.com/robots/robots/internal/read/warc"
@@ -125,4 +126,13 @@ func textLimit(status int) int {
 // plainETag drops what servers add when they compress a file, and leave off in a 304.
 func plainETag(etag string) string {
 	return strings.TrimSuffix(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`), "-gzip")
+}
+
+// decode returns up to limit bytes of an answer's body.
+func decode(answer warc.Response, limit int) ([]byte, error) {
+	text, err := fetch.Decode(answer.Header, answer.Payload, limit, codings.Browser)
+	if err == nil && warc.PackedAs(text) != "" {
+		return nil, errors.New("it is packed more often than its header says")
+	}
+	return text, err
 }

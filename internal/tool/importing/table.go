@@ -13,7 +13,6 @@ import (
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/output/field"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/dataset"
 	"github.com/robots/robots/internal/read/date"
 	"github.com/robots/robots/internal/read/records"
@@ -25,12 +24,6 @@ type Table struct {
 	URLField, BodyField, TimeField string
 	// NullIsNoFile says that a site with a null body had no file. Otherwise nothing is known of it.
 	NullIsNoFile bool
-}
-
-// rowCounts are the rows that took a guess, or were left out.
-type rowCounts struct {
-	bare, empty  int
-	null, faulty examples
 }
 
 // besideTables matches the files that writers and publishers put in a folder of shards.
@@ -67,17 +60,17 @@ func (j *job) readRow(name string, row *records.Record, at time.Time) error {
 	}
 	switch {
 	case err != nil:
-		j.rows.faulty.add(fmt.Sprintf("%s:%d: %v", name, row.Line, err))
+		j.faultyRows.add(fmt.Sprintf("%s:%d: %v", name, row.Line, err))
 		return nil
 	case !known:
-		j.rows.null.add(origin.String())
+		j.nullRows.add(origin.String())
 		return nil
 	case null:
 		return j.writer.add(0, func() item {
 			return item{file: name, origin: origin.String(), Capture: archive.Capture{At: at, Status: http.StatusNotFound}}
 		})
 	case row.Body == "":
-		j.rows.empty++
+		j.emptyRows.add(origin.String())
 	}
 	return j.addSaved(name, origin, at, []byte(row.Body[:min(len(row.Body), archive.MaxBody)]))
 }
@@ -99,7 +92,6 @@ func (j *job) siteOf(cell string) (weburl.Origin, error) {
 	site := strings.Clone(strings.TrimSpace(cell)) // a row's memory is used again
 	if !strings.Contains(site, "://") {
 		site = cmp.Or(j.Scheme, "https") + "://" + site
-		j.rows.bare++
 	}
 	u, err := weburl.ParseAbsolute(site)
 	if err != nil {
@@ -109,30 +101,3 @@ func (j *job) siteOf(cell string) (weburl.Origin, error) {
 }
 
 var errNotSite = errors.New("not a site: write it as https://shop.example or shop.example")
-
-func (j *job) sumTables() {
-	r, rows := &j.result, j.rows
-	if rows.faulty.n > 0 {
-		r.Errors++
-		j.Fail(fmt.Errorf("left out %s that cannot be read: %v", words.Count(rows.faulty.n, "row"), rows.faulty))
-	}
-	if rows.null.n > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("left out %s with a null body, which may be a failed fetch: %v. "+
-			"If it means that the site has no file, give --null-body no-file", words.Count(rows.null.n, "row"), rows.null))
-	}
-	if r.Rows == 0 {
-		return
-	}
-	guesses := []string{"with status 200"}
-	if rows.bare > 0 && j.Scheme == "" {
-		guesses = append(guesses, "over https where only a host is given (--scheme)")
-	}
-	if j.At.IsZero() && j.Table.TimeField == "" {
-		guesses = append(guesses, "when the table was last modified (--time-field, --at)")
-	}
-	r.Notes = append(r.Notes, "It is a guess that each file in a table was served "+strings.Join(guesses, ", ")+".")
-	if rows.empty > 0 {
-		r.Notes = append(r.Notes, "Took the empty body of "+words.Count(rows.empty, "row")+
-			" for an empty file, which allows everything.")
-	}
-}

@@ -17,7 +17,6 @@ import (
 type warcReading struct {
 	*job
 	name string
-	file int
 	// commonCrawl says who wrote the records since the last warcinfo.
 	commonCrawl bool
 	// notGET is the last request, if it was a HEAD or a POST.
@@ -34,9 +33,10 @@ type heldAnswer struct {
 }
 
 // readWARC reads the WARC that is open.
-func (j *job) readWARC(name string, file int) error {
+func (j *job) readWARC(file warcFile) error {
 	j.result.WARCs++
-	r := warcReading{job: j, name: name, file: file}
+	j.passed.files = append(j.passed.files, file)
+	r := warcReading{job: j, name: file.name}
 	for j.ctx.Err() == nil {
 		err := r.next()
 		if err == nil {
@@ -55,7 +55,7 @@ func (j *job) readWARC(name string, file int) error {
 		if !found {
 			return fmt.Errorf("only the records before a fault were imported: %w", err)
 		}
-		j.passedOver.add(fmt.Sprintf("%s: %v, up to %v", name, err, next))
+		j.faultyRecords.add(fmt.Sprintf("%s: %v, up to %v", r.name, err, next))
 	}
 	return j.ctx.Err()
 }
@@ -145,7 +145,7 @@ func (r *warcReading) release() error {
 	case held.wanted:
 		return r.take(r.name, held.Record, held.block)
 	}
-	return r.passed.add(r.file, held.Record)
+	return r.passed.add(held.Record)
 }
 
 func hasBody(block []byte) bool {
