@@ -11,6 +11,7 @@ import (
 
 	"github.com/robots/robots/internal/output/draft"
 	"github.com/robots/robots/internal/output/field"
+	"github.com/robots/robots/internal/read/dataset"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -85,13 +86,13 @@ func (l *listing) walk(folder, name, source string, above []fs.FileInfo) {
 		isOutDir := err == nil && info.IsDir() && exists(filepath.Join(from, marksFolder))
 		switch {
 		case slices.ContainsFunc(l.own, isSame), l.isOwnByName(from):
-		case isHidden(entry.Name()):
+		case dataset.IsHidden(entry.Name()):
 			l.passedOver = append(l.passedOver, from)
 		case err != nil:
 			l.add(name, from, source, err)
 		case info.IsDir() && !slices.ContainsFunc(above, isSame) && (!isOutDir || l.entersOutDirs):
 			l.walk(from, name, source, append(above, info))
-		case info.Mode().IsRegular() && !isCompanion(entry.Name()):
+		case info.Mode().IsRegular() && !dataset.IsCompanion(entry.Name()):
 			l.add(name, from, source, nil)
 		default:
 			l.passedOver = append(l.passedOver, from)
@@ -112,21 +113,6 @@ func (l *listing) add(name, from, source string, err error) {
 	o := l.request.Outputs
 	to := filepath.Join(o.Folder, filepath.FromSlash(outputName(name, l.request.Annotate)))
 	l.shards = append(l.shards, &shard{name: name, from: from, to: to, source: source, marks: o.marksOf(to), err: err})
-}
-
-// isHidden is the rule of Spark, which takes _day=1 for a partition.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=")
-}
-
-// isCompanion knows what comes with a data set. Any other file is tried, so that no shard is left out in silence.
-func isCompanion(name string) bool {
-	name = strings.ToLower(name)
-	extension := path.Ext(name)
-	names := []string{"readme", "license", "licence", "notice", "citation", "changelog", "sha256sums", "md5sums"}
-	extensions := []string{".crc", ".md5", ".sha256", ".md", ".html", ".pdf", ".png", ".yaml", ".yml", ".py", ".log"}
-	return slices.Contains(names, strings.TrimSuffix(name, ".txt")) || slices.Contains(extensions, extension) ||
-		name == "dataset_info.json" || name == "dataset_infos.json"
 }
 
 // outputName is the shard's own, unless that would misname the output's format or its compression.
@@ -171,7 +157,8 @@ func (l *listing) checkPlaces() error {
 				continue
 			}
 			taken[place] = side.name
-			if isWithin(place, in) && !isWithin(place, out) && !isHidden(last) && !isCompanion(last) {
+			passesForShard := !dataset.IsHidden(last) && !dataset.IsCompanion(last)
+			if passesForShard && isWithin(place, in) && !isWithin(place, out) {
 				return field.Errorf("%v %s would lie among the shards of %s, and could replace one: "+
 					"put it elsewhere, or start its name with _", side.flag, side.name, input)
 			}

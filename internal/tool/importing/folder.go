@@ -18,6 +18,7 @@ import (
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/crawl/unseen"
+	"github.com/robots/robots/internal/read/dataset"
 	"github.com/robots/robots/internal/read/weburl"
 )
 
@@ -71,7 +72,7 @@ func (j *job) readEntry(name string, entry fs.DirEntry) error {
 		return nil // the files of an open archive
 	case hidden || errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular():
 		err = errUnknownKind
-	case j.Table.URLField != "" && besideTables.MatchString(entry.Name()):
+	case j.Table.URLField != "" && (dataset.IsHidden(entry.Name()) || dataset.IsCompanion(entry.Name())):
 		err = errUnknownKind
 	case err == nil:
 		err = j.readFile(name, info)

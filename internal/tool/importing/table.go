@@ -26,9 +26,6 @@ type Table struct {
 	NullIsNoFile bool
 }
 
-// besideTables matches the files that writers and publishers put in a folder of shards.
-var besideTables = regexp.MustCompile(`(?i)^_|^(readme|license)(\.|$)|\.crc$`)
-
 // readTable takes the zero time for a pipe.
 func (j *job) readTable(name string, input io.Reader, modified time.Time) error {
 	at := cmp.Or(j.At, modified)
