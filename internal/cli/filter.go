@@ -71,8 +71,9 @@ Exit status: 0 if every record was read and written.`,
 	cmd.MarkFlagsMutuallyExclusive("at", "time-field")
 	cmd.MarkFlagsMutuallyExclusive("output", "out-dir")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if flags.Changed("out-dir") && outputs.Folder == "" {
-			return errors.New("--out-dir needs the name of a folder")
+		// An empty name, as from an unset variable, would mean that the flag was left out.
+		if flags.Changed("out-dir") && outputs.Folder == "" || flags.Changed("index") && request.Index == "" {
+			return errors.New("--out-dir and --index each need a name")
 		}
 		if request.Inputs, err = a.inputsOrStdin(args); err != nil {
 			return err
@@ -96,16 +97,11 @@ Exit status: 0 if every record was read and written.`,
 
 // readQuestion reads --archive and --at. An index alone needs neither the archive nor the crawlers.
 func readQuestion(cmd *cobra.Command, past *pastFlags, request *filter.Request) (err error) {
-	given := cmd.Flags().Changed
-	switch {
-	case given("index") && request.Index == "":
-		return errors.New("--index needs the name of a file")
-	case given("index") && !given("archive"):
+	if request.Index != "" && !cmd.Flags().Changed("archive") {
 		request.At, err = past.time()
 		return err
-	case !given("archive"):
-		cmd.MarkFlagRequired("archive")
 	}
+	cmd.MarkFlagRequired("archive")
 	cmd.MarkFlagRequired("agent")
 	if err := cmd.ValidateRequiredFlags(); err != nil {
 		return err
@@ -154,7 +150,7 @@ func (a *app) runFilter(ctx context.Context, request filter.Request, format rend
 		defer stop()
 	}
 	var progress *render.Progress
-	if request.Outputs.Kept != "" || request.Outputs.Folder != "" || !a.out.Terminal() {
+	if !request.Outputs.KeptOnTerminal() {
 		progress = a.log.Progress("records read")
 	}
 	request.Progress = progress.Add

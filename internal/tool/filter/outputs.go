@@ -55,13 +55,16 @@ func (o Outputs) HasFiles() bool {
 	return slices.ContainsFunc([]string{o.Kept, o.Folder, o.Rejected, o.Missing, o.Summary}, isFile)
 }
 
+// KeptOnTerminal reports whether the kept records are shown on one.
+func (o Outputs) KeptOnTerminal() bool {
+	return o.Folder == "" && cmp.Or(o.Kept, source.Stdin) == source.Stdin && o.Stdout.Terminal()
+}
+
 // openOutputs are Outputs that are being written. The files appear together, once all are whole.
 type openOutputs struct {
 	Outputs
 	kept, rejected, missing *output
 	summary                 io.Writer
-	// toTerminal is set if the kept records go to one.
-	toTerminal bool
 
 	// digested has a digest taken of each output but the summary.
 	digested bool
@@ -81,7 +84,6 @@ func (o *openOutputs) open() (err error) {
 	if o.Report {
 		o.onStdout = "format"
 	}
-	o.toTerminal = kept == source.Stdin && o.Stdout.Terminal()
 	if o.kept, err = o.createCompressed("output", kept); err != nil {
 		return err
 	}

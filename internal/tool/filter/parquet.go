@@ -91,7 +91,7 @@ func (j *job) beginParquet(name string, in *parquetfile.File) error {
 	switch {
 	case !j.writesRecords():
 		return j.beginAnnotations(name, in.IDType())
-	case j.out.toTerminal:
+	case j.out.KeptOnTerminal():
 		return fmt.Errorf("%s is Parquet, which a terminal cannot show: name a file with -o", name)
 	case j.out.kept.compress != nil:
 		return fmt.Errorf("%s cannot be written, since Parquet is compressed within: name it .parquet", j.out.kept.name)
