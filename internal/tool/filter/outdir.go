@@ -14,8 +14,9 @@ import (
 func (f *folderJob) checkQuestion() error {
 	for _, key := range namesIn(f.marks, questionSuffix) {
 		if key != f.question().key() {
-			return field.Errorf("%s was made for another question (other crawlers, purposes, time, fields or options), "+
-				"and the two would be mixed: give another %v, or remove it", f.Outputs.Folder, field.Name("out_dir"))
+			return field.Errorf("%s was made for another question (other crawlers, purposes, time, fields or "+
+				"options), and the two would be mixed: give another %v, or remove it",
+				f.Outputs.Folder, field.Name("out_dir"))
 		}
 	}
 	return nil
@@ -73,7 +74,8 @@ func (f *folderJob) claim(s *shard) error {
 	if err := os.WriteFile(own.pathIn(s.marks), nil, 0o666); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(marksIn(s.marks), func(m mark) bool { return m.source != own.source && m.input != own.input }) {
+	isRival := func(m mark) bool { return m.source != own.source && m.input != own.input }
+	if slices.ContainsFunc(marksIn(s.marks), isRival) {
 		os.Remove(own.pathIn(s.marks))
 		return field.Errorf("it would replace %s, which came from another folder: remove that, or give another %v",
 			s.to, field.Name("out_dir"))

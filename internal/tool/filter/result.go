@@ -92,7 +92,8 @@ func (j *job) result() Result {
 		Counts: Counts{
 			Records: t[allRecords].Records, Kept: t[keptRecords].Records, Rejected: t[rejectedRecords].Records,
 			Unknown: t[unknownRecords].Records, Unreadable: t[unreadableRecords].Records,
-			TooEarly: t[tooEarlyRecords].Records, Unseen: t[unseenRecords].Records, KeptInDoubt: t[doubtfulRecords].Records,
+			TooEarly: t[tooEarlyRecords].Records, Unseen: t[unseenRecords].Records,
+			KeptInDoubt: t[doubtfulRecords].Records,
 		},
 		ByAgentAndReason: map[string]map[dialect.Reason]int64{},
 		TopOrigins:       j.totals.top(), Approximate: j.totals.rough, MissingOrigins: j.totals.missing,

@@ -149,12 +149,14 @@ func (r Request) buildIndex(ctx context.Context, snap *snapshot, q screen.Questi
 		return err
 	}
 	state := index.ArchiveState{
-		Path: r.Archive, SHA256: snap.content.SHA256, Observations: snap.content.Observations, Stamp: numbersOf(snap.stamp),
+		Path: r.Archive, SHA256: snap.content.SHA256, Observations: snap.content.Observations,
+		Stamp: numbersOf(snap.stamp),
 	}
 	if state.Changed, err = snap.hasChanged(ctx); err != nil {
 		return err
 	}
-	return file.Finish(index.Header{Question: r.indexQuestion(q.Crawlers), Archive: state, Version: r.Invocation.Version})
+	header := index.Header{Question: r.indexQuestion(q.Crawlers), Archive: state, Version: r.Invocation.Version}
+	return file.Finish(header)
 }
 
 // startsArchive is true of a run that only lists origins, and has no archive yet.
