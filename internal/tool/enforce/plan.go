@@ -70,7 +70,8 @@ func newPlan(ctx context.Context, r Request, s server) (*plan, error) {
 		size += len(key) + policy.Set.Len()
 		if size > MaxSize {
 			return nil, field.Errorf("the configuration would be %w for a server to hold, at over %d MiB, since too "+
-				"many groups have too many rules: choose some crawlers with %v", errTooLarge, MaxSize>>20, field.Name("agent"))
+				"many groups have too many rules: choose some crawlers with %v",
+				errTooLarge, MaxSize>>20, field.Name("agent"))
 		}
 		if runs == nil {
 			p.passed = append(p.passed, cohort...)
