@@ -15,6 +15,7 @@ const (
 	inWords           // it parts a row of words, in a text without URLs
 	outsideURL        // it stands where no URL can hold it
 	inHeader          // it parts a header of unknown headings, and most rows under it
+	fitsHeader        // it also gives each row as many cells as that header
 	oneHeading        // the header is one known heading, so this is no separator
 	knownHeading      // it parts a known heading from others
 )
@@ -52,11 +53,14 @@ func signOf(separator rune, head string, o Options) sign {
 	isKnown := header.count(o.namesURLs) > 0 || o.hasGivenHeading(header)
 	records := slices.DeleteFunc(rows[at+1:], func(r row) bool { return !r.holdsURL() })
 	parted := slices.DeleteFunc(slices.Clone(records), func(r row) bool { return len(r.cells) == 1 })
+	isMisfit := func(r row) bool { return len(r.cells) != len(header.cells) }
 	switch {
 	case isKnown && len(header.cells) > 1:
 		return knownHeading
 	case isKnown:
 		return oneHeading
+	case at >= 0 && len(records) > 0 && !slices.ContainsFunc(records, isMisfit):
+		return fitsHeader
 	case at >= 0 && 2*len(parted) > len(records):
 		return inHeader
 	case at >= 0 && len(records) == 0:

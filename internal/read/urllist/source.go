@@ -38,12 +38,13 @@ func (s *source) next() (row, error) {
 	afterGap, afterComment := false, false
 	for s.end == nil {
 		r, err := s.read()
+		isURL := len(r.cells) > 0 && looksLikeURL(r.cells[0]) // most rows, which need no closer look
 		switch {
 		case err != nil:
 			s.end = err
-		case r.isBlank():
+		case !isURL && r.isBlank():
 			afterGap = true
-		case r.isComment():
+		case !isURL && r.isComment():
 			afterComment = true
 		default:
 			r.afterGap, r.afterComment = r.afterGap || afterGap, afterComment

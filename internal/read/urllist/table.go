@@ -75,18 +75,19 @@ func (t *table) cellsOfARow() int {
 func (t *table) nextRecord() (row, error) {
 	for {
 		r, err := t.rows.next()
-		if err != nil || t.isRecord(r) {
+		hasURL := !t.inOtherTable && looksLikeURL(r.cell(t.column))
+		if err != nil || hasURL || !t.passOver(r) {
 			return r, err
 		}
 	}
 }
 
-// isRecord counts the rows that it turns down, for the warnings at the end.
-func (t *table) isRecord(r row) bool {
+// passOver counts a row that has no URL of this table. It returns false for one that is a fault to report.
+func (t *table) passOver(r row) bool {
 	url := r.cell(t.column)
 	switch {
-	case looksLikeURL(url) && !t.inOtherTable, r.err != nil:
-		return true
+	case r.err != nil:
+		return false
 	case t.column == 0 && strings.HasPrefix(url, "#"): // a row that was commented out
 	case t.isOwnHeader(r):
 		t.inOtherTable = false
@@ -98,11 +99,11 @@ func (t *table) isRecord(r row) bool {
 	case t.startsTable(r):
 		t.inOtherTable = true
 	case t.isMistyped(r):
-		return true
+		return false
 	default:
 		t.withoutURL.add(r.line, url)
 	}
-	return false
+	return true
 }
 
 // isMistyped reports whether a row that holds no URL was meant to. A report has totals and notes
@@ -125,7 +126,7 @@ func (t *table) startsTable(r row) bool {
 	return r.afterComment || r.afterGap && (r.count(t.o.namesURLs) > 0 || r.width() != len(t.header))
 }
 
-func (t *table) item(r row) Item {
+func (t *table) item(r *row) Item {
 	item := NewItem(r.line, r.cell(t.column))
 	item.Cells, item.Header = r.cells, t.header
 	mayBeHeading := !t.started && !t.hasHeader() && t.rows.header == nil
@@ -145,11 +146,11 @@ func (t *table) item(r row) Item {
 }
 
 // hostOf also knows the host of a path, if the export has a column for that.
-func (t *table) hostOf(item *Item) string {
+func (t *table) hostOf(item *Item, r *row) string {
 	if item.URL.Origin.Host != "" || t.hostColumn < 0 || item.Err != nil {
 		return item.URL.Origin.Host
 	}
-	host, _ := hostNamed(row{cells: item.Cells}.cell(t.hostColumn))
+	host, _ := hostNamed(r.cell(t.hostColumn))
 	return host
 }
 

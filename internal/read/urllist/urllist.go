@@ -142,11 +142,11 @@ func readItems(r io.Reader, o Options, yield func(Item, error) bool) error {
 		if err != nil {
 			return err
 		}
-		item := t.item(row)
-		if !hosts.admits(t.hostOf(&item)) {
+		item := t.item(&row)
+		if !hosts.admits(t.hostOf(&item, &row)) {
 			continue
 		}
-		weights.weigh(&item, row)
+		weights.weigh(&item, &row)
 		if !yield(item, nil) {
 			weights.report() // the items so far are used
 			return nil

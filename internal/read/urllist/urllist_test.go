@@ -36,6 +36,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"title, semicolons": "Crawl export;;\n;;\nId;Address;Title\n1;/a,b;\"two\nlines\"\n;;\n2;https://x.test/ü;5\" disk\n",
 		"url in title":      "Site;https://x.test/\n\nId;URL\n1;/a,b\n2;https://x.test/ü\n",
 		"foreign header":    "sep=;\nSeite;Klicks\n/a,b;1\nhttps://x.test/ü;2\n",
+		"comma in heading":  "Sivu|Note, long|Hits\n/a,b|x, y|1\nhttps://x.test/ü|x, y|2\n",
 		"no header":         "1;/a,b\n2;https://x.test/ü\n",
 		"mixed line ends":   "/a,b\rhttps://x.test/ü\r\n",
 		"joined lists":      "\ufeff/a,b\n\ufeffhttps://x.test/ü\n",

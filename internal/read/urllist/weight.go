@@ -78,7 +78,7 @@ func (t *table) guessWeight() int {
 	return -1
 }
 
-func (w *weigher) weigh(item *Item, r row) {
+func (w *weigher) weigh(item *Item, r *row) {
 	if w.weights < 0 {
 		return
 	}
@@ -98,7 +98,7 @@ func (w *weigher) weigh(item *Item, r row) {
 	}
 }
 
-func (w *weigher) read(cell string, r row) (float64, error) {
+func (w *weigher) read(cell string, r *row) (float64, error) {
 	if r.err != nil && w.weights >= len(r.cells) {
 		return 0, fmt.Errorf("is lost: %w", r.err)
 	}
