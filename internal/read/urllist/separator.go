@@ -10,14 +10,15 @@ import (
 type sign int
 
 const (
-	noSign       sign = iota
-	inEveryURL        // every line holds it, but may still be one URL
-	inWords           // it parts a row of words, in a text without URLs
-	outsideURL        // it stands where no URL can hold it
-	inHeader          // it parts a header of unknown headings, and most rows under it
-	fitsHeader        // it also gives each row as many cells as that header
-	oneHeading        // the header is one known heading, so this is no separator
-	knownHeading      // it parts a known heading from others
+	noSign        sign = iota
+	inWords            // it parts a row of words, but gives no URL
+	besideHeading      // it parts a known heading from others, but gives no URL
+	inEveryURL         // every line holds it, but may still be one URL
+	outsideURL         // it stands where no URL can hold it
+	inHeader           // it parts a header of unknown headings, and most rows under it
+	fitsHeader         // it also gives each row as many cells as that header
+	oneHeading         // the header is one known heading, so this is no separator
+	knownHeading       // it parts a known heading from others
 )
 
 // separatorOf tries each separator on the start of a text, and takes the first with the surest sign.
@@ -55,25 +56,33 @@ func signOf(separator rune, head string, o Options) sign {
 	parted := slices.DeleteFunc(slices.Clone(records), func(r row) bool { return len(r.cells) == 1 })
 	isMisfit := func(r row) bool { return len(r.cells) != len(header.cells) }
 	switch {
+	case len(records) == 0 && len(header.cells) > 1 && isKnown:
+		return besideHeading
+	case len(records) == 0 && len(header.cells) > 1:
+		return inWords
+	case len(records) == 0:
+		return noSign
 	case isKnown && len(header.cells) > 1:
 		return knownHeading
 	case isKnown:
 		return oneHeading
-	case at >= 0 && len(records) > 0 && !slices.ContainsFunc(records, isMisfit):
+	case at >= 0 && !slices.ContainsFunc(records, isMisfit):
 		return fitsHeader
 	case at >= 0 && 2*len(parted) > len(records):
 		return inHeader
-	case at >= 0 && len(records) == 0:
-		return inWords
 	case len(parted) == 0:
 		return noSign
 	}
 	line := strings.TrimSpace(strings.Split(head, "\n")[parted[0].line-1])
 	isOneURL := looksLikeURL(line) && !strings.Contains(line, string(separator)+" ")
+	misfits := 0
+	if len(head) == window {
+		misfits = 1 // the last line may be cut short
+	}
 	switch {
 	case separator == '\t' || !isOneURL:
 		return outsideURL
-	case len(records) > 1 && len(parted) >= len(records)-score(len(head) == window): // the last may be cut short
+	case len(records) > 1 && len(parted) >= len(records)-misfits:
 		return inEveryURL
 	}
 	return noSign

@@ -37,6 +37,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		"url in title":      "Site;https://x.test/\n\nId;URL\n1;/a,b\n2;https://x.test/ü\n",
 		"foreign header":    "sep=;\nSeite;Klicks\n/a,b;1\nhttps://x.test/ü;2\n",
 		"comma in heading":  "Sivu|Note, long|Hits\n/a,b|x, y|1\nhttps://x.test/ü|x, y|2\n",
+		"tab in a cell":     "Type,URL\nLink\tmore,\"/a,b\"\nImage,https://x.test/ü\n",
 		"no header":         "1;/a,b\n2;https://x.test/ü\n",
 		"mixed line ends":   "/a,b\rhttps://x.test/ü\r\n",
 		"joined lists":      "\ufeff/a,b\n\ufeffhttps://x.test/ü\n",

@@ -126,8 +126,8 @@ func (w *weigher) assumeWhole(cell string, line int) string {
 	if strings.Contains(cell, ".") {
 		mark, other = other, mark
 	}
-	w.o.Warn(fmt.Sprintf("column %q does not show its decimal mark, so %q in line %d is read as %v; %s %s reads it as %v",
-		w.header[w.weights], cell, line, max(withPoint, withComma),
+	w.o.Warn(fmt.Sprintf("column %q does not show its decimal mark, so %q in line %d is read as %v; "+
+		"%s %s reads it as %v", w.header[w.weights], cell, line, max(withPoint, withComma),
 		w.o.named("decimal_mark"), other, min(withPoint, withComma)))
 	return mark
 }

@@ -30,8 +30,8 @@ func (r *Result) Caveats() []string {
 	d := r.Doubts
 	list.add(d.Unserved.any(), "%s: a crawler that gets that answer may fetch everything, and is not blamed for it. "+
 		"Have /robots.txt answer 200 to all", d.unserved())
-	list.add(d.MixedHosts != nil,
-		"the logs mix the hosts %s, and all are judged by one robots.txt: pick one with --host", words.List(d.MixedHosts, 3))
+	list.add(d.MixedHosts != nil, "the logs mix the hosts %s, and all are judged by one robots.txt: "+
+		"pick one with --host", words.List(d.MixedHosts, 3))
 	list.add(d.AssumedHost != "", "some lines name no host, and are taken to be for %s", d.AssumedHost)
 	if !r.NothingJudged {
 		list = append(list, d.unjudged()...)
@@ -55,7 +55,8 @@ func (r *Result) Caveats() []string {
 	list.add(d.TooManyBots, "past the limit of %s uncatalogued bots, the rest are tallied as %s, and not timed",
 		words.Number(mostStrangers), otherBots)
 	list.add(d.TooManyHosts, "past the limit of %s hosts, requests are not timed", words.Number(mostHosts))
-	list.add(d.TooManyToTime, "a few requests that came too fast may be missed, as there were too many to time: "+shorter)
+	list.add(d.TooManyToTime,
+		"a few requests that came too fast may be missed, as there were too many to time: "+shorter)
 	list.add(d.MaybeExcused > 0, "up to %s may have been excused wrongly, as there were too many to time: "+shorter,
 		requests(d.MaybeExcused))
 	list.add(d.Lost > 0, "%s went unjudged, as there are too many crawlers, hosts and rules to keep apart: "+shorter,

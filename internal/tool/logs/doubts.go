@@ -21,7 +21,7 @@ type Doubts struct {
 	AssumedHost string
 	// TooEarly came before the first known version bound them. Rewritten may not have their URLs as sent.
 	TooEarly, Rewritten int
-	// Earliest is when the first version went live, and LastDate when the last dated one did, if an undated one follows.
+	// Earliest is when the first version went live. LastDate is that of the last dated one, if an undated one follows.
 	Earliest, LastDate time.Time
 
 	// NoDNS got no answer, Local came from a private address, and Proxied failed their check but name another client.

@@ -60,8 +60,10 @@ func (r *Result) obedience() string {
 	case r.Offenders() != nil && total.Refused > 0 && total.Refused == total.Blocked:
 		return r.culprits() + " broke robots.txt, and the server refused every request for a blocked URL."
 	case r.Offenders() != nil && total.Refused > 0:
-		return fmt.Sprintf("%s broke robots.txt. Of all crawlers' %s for blocked URLs, the server refused %s and served %s.",
-			r.culprits(), words.Count(total.Blocked, "request"), words.Number(total.Refused), words.Number(total.Served))
+		return fmt.Sprintf(
+			"%s broke robots.txt. Of all crawlers' %s for blocked URLs, the server refused %s and served %s.",
+			r.culprits(), words.Count(total.Blocked, "request"),
+			words.Number(total.Refused), words.Number(total.Served))
 	case r.Offenders() != nil:
 		return r.culprits() + " broke robots.txt."
 	case !r.isClear():
