@@ -15,8 +15,7 @@ func (a *app) enforce() *cobra.Command {
 
 A crawler gets status 403 when it asks, by GET or HEAD, for a URL that the file
 blocks for it. Search and advertising crawlers are refused only if --agent names
-them or their class, and a crawler that the catalogue lacks only if the file or
---agent names it. Browsers, /robots.txt, /.well-known/ and the file's License
+them or their class. Browsers, /robots.txt, /.well-known/ and the file's License
 are never refused, and a crawler that lies about its name gets through. A comment
 on top says where the output goes.`,
 		Example: `  robots enforce robots.txt --for nginx > robots.conf

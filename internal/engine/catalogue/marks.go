@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/robots/robots/internal/engine/syntax"
 )
@@ -32,7 +33,14 @@ const (
 		`(?:Instagram |\[FB|\[Pinterest/|\[LinkedInApp|Line/|MicroMessenger/|musical_ly|Snapchat/|DuckDuckGo/|Ddg/)`
 	// App matches what the toolkits of phones and desktops add to an app's name, which may be any.
 	App = `CFNetwork/|Dalvik/|Electron/`
+	// AnyBot matches a client that calls itself a crawler, unless it matches NoBot too.
+	AnyBot = `(?i)(?:^|compatible;[ +]?)[\w.-]*` + botEnding + `(?:[/;)]| [(+\d]|$)|[ ;(][\w.-]*` + botEnding + `/\d`
+
+	botEnding = `(?:bot|crawler|spider|scraper)`
 )
+
+// NoBot matches the names that only look like a crawler's, and those of services that watch a site for its owner.
+func NoBot() string { return `(?i)` + strings.Join(slices.Concat(falseBots, serviceWords), "|") }
 
 var serviceWords = []string{"uptime", "monitor", "health", "pingbot", "webhook"}
 

@@ -30,7 +30,8 @@ func (p *plan) headerCases() []choice {
 	cases := []choice{
 		{"Browsers and apps.", catalogue.StockBrowser, ""}, {"", catalogue.InApp, ""}, {"", catalogue.App, ""},
 	}
-	if p.bindsUnnamed {
+	general := slices.IndexFunc(p.groups, (*group).hasUnnamed)
+	if general >= 0 {
 		cases = append(cases, p.nameCases("Crawlers that are refused nothing.", p.passed, "")...)
 	} else if slices.ContainsFunc(p.refused(anyExtent), func(m crawlers.Crawler) bool { return m.Entry == nil }) {
 		// An unlisted name may stand in a search crawler's header too, as bing.com does.
@@ -42,7 +43,12 @@ func (p *plan) headerCases() []choice {
 	for _, g := range p.groups {
 		cases = append(cases, p.nameCases(g.title(), g.members, g.id)...)
 	}
-	return cases
+	if general < 0 {
+		return cases
+	}
+	return append(cases,
+		choice{"Unlisted monitors, and unlisted search and advertising crawlers.", unlistedToSpare(), ""},
+		choice{"Any other client that calls itself a crawler.", catalogue.AnyBot, p.groups[general].id})
 }
 
 func (p *plan) nameCases(comment string, members []crawlers.Crawler, outcome string) (cases []choice) {

@@ -25,10 +25,10 @@ func TestServersRefuseNoMoreThanWasAsked(t *testing.T) {
 					}
 				}
 			}
-			for _, header := range []string{googlebot, bingbot, yandex, "AdsBot-Google", "OAI-SearchBot/1.0", stranger, chrome} {
+			for _, header := range []string{googlebot, bingbot, yandex, "AdsBot-Google", "OAI-SearchBot/1.0", chrome} {
 				want(false, "GET", header, "/", "/cart")
 			}
-			for _, header := range []string{gptbot, "CCBot/2.0"} {
+			for _, header := range []string{gptbot, stranger} {
 				want(true, "HEAD", header, "/cart")
 				for _, method := range []string{"POST", "PUT", "DELETE", "OPTIONS"} {
 					want(false, method, header, "/cart")

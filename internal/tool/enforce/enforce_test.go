@@ -19,9 +19,8 @@ func TestWhoIsRefused(t *testing.T) {
 		why, file, only, except, header string
 		refused                         bool
 	}{
-		{"the * group binds a listed crawler", "@*|Disallow: /", "", "", gptbot, true},
-		{"but not one with a group", "@*|Disallow: /|@GPTBot|Allow: /", "", "", gptbot, false},
-		{"nor a stranger, which may be a search engine", "@*|Disallow: /", "", "", stranger, false},
+		{"the * group binds a stranger", "@*|Disallow: /", "", "", stranger, true},
+		{"but not one with a group", "@*|Disallow: /|@PriceBot|Allow: /", "", "", stranger, false},
 		{"nor an unlisted member of a family", "@*|Disallow: /|@Yandex|Allow: /", "", "", "Mozilla/5.0 (compatible; YandexNewBot/1.0)", false},
 		{"nor one that reads only its own", "@*|Disallow: /", "ads", "", "AdsBot-Google (+http://www.google.com/adsbot.html)", false},
 		{"nor a plain library", "@*|Disallow: /", "", "", "curl/8.5.0", false},
@@ -31,7 +30,6 @@ func TestWhoIsRefused(t *testing.T) {
 		{"nor a person's fetcher", "@*|Disallow: /", "", "", chatGPT, false},
 		{"nor a link preview", "@*|Disallow: /", "", "", "facebookexternalhit/1.1", false},
 		{"a person's fetcher by name", "@ChatGPT-User|Disallow: /", "", "", chatGPT, true},
-		{"a stranger that the file names", "@PriceBot|Disallow: /", "", "", stranger, true},
 		{"a library by name", "@curl|Disallow: /", "", "", "curl/8.5.0", true},
 		{"a name of several words", "@Offline Explorer|Disallow: /", "", "", "Offline Explorer/2.5", true},
 		{"a longer name", "@Zeus|Disallow: /", "", "", "Zeus Maps/2.5", false},
@@ -46,7 +44,7 @@ func TestWhoIsRefused(t *testing.T) {
 		{"a chosen stranger", "@*|Disallow: /", "Hoover", "", "Hoover/2 (+https://h.example)", true},
 		{"one known by its link", "@*|Disallow: /", "owl.example", "", chrome + " (+https://www.owl.example/)", true},
 		{"a chosen browser", "@*|Disallow: /", "Instagram", "", inApp, false},
-		{"strangers alone", "@*|Disallow: /", "*", "", stranger, false},
+		{"strangers alone", "@*|Disallow: /", "*", "", bingbot, false},
 		{"an exception", "@*|Disallow: /", "search", "bingbot", bingbot, false},
 		{"a search engine", "@*|Disallow: /", "", "", googlebot, false},
 		{"one that the file names", "@Googlebot|Disallow: /", "", "", googlebot, false},
@@ -54,7 +52,7 @@ func TestWhoIsRefused(t *testing.T) {
 		{"one by name", "@*|Disallow: /", "googlebot", "", googlebot, true},
 		{"one by class", "@*|Disallow: /", "Search", "", googlebot, true},
 		{"one beside all", "@*|Disallow: /", "all,bingbot", "", bingbot, true},
-		{"the rest beside it", "@*|Disallow: /", "all,bingbot", "", gptbot, true},
+		{"the rest beside it", "@*|Disallow: /", "all,bingbot", "", stranger, true},
 		{"but not its peers", "@*|Disallow: /", "all,bingbot", "", googlebot, false},
 		{"nor for a word of its header", "@*|Disallow: /", "www.bing.com", "", bingbot, false},
 		{"a variant that the file names", "@msnbot-media|Disallow: /", "", "", "msnbot-media/1.1", false},
@@ -65,11 +63,11 @@ func TestWhoIsRefused(t *testing.T) {
 		{"AI search by class", "@*|Disallow: /", "ai-search", "", "OAI-SearchBot/1.0", true},
 		{"an unlisted search crawler", "@*|Disallow: /", "", "", "OwlBot/1.0 (+https://owl.example/search)", false},
 		{"one by name", "@*|Disallow: /", "all,OwlBot", "", "OwlBot/1.0 (+https://owl.example/search)", true},
-		{"an unlisted advertising crawler", "@Owl-AdsBot|Disallow: /", "", "", "Owl-AdsBot/1.0", false},
+		{"an unlisted advertising crawler", "@*|Disallow: /", "", "", "Owl-AdsBot/1.0", false},
 		{"a search engine's new crawler", "@*|Disallow: /", "", "", "NewBot/1 (+http://www.google.com/bot.html)", false},
-		{"research is no search", "@OwlResearchBot|Disallow: /", "", "", "OwlResearchBot/1.0", true},
+		{"research is no search", "@*|Disallow: /", "", "", "OwlResearchBot/1.0", true},
 		{"a stranger that was added to all", "@*|Disallow: /", "all,Hoover", "", "Hoover/2", true},
-		{"an excepted stranger", "@PriceBot|Disallow: /", "", "PriceBot", stranger, false},
+		{"an excepted stranger", "@*|Disallow: /", "", "PriceBot", stranger, false},
 	} {
 		r := Request{Source: fileOf(c.file)}
 		if c.only != "" {
@@ -86,7 +84,7 @@ func TestWhoIsRefused(t *testing.T) {
 
 func TestEmptyListsAreNoChoice(t *testing.T) {
 	r := Request{Source: fileOf("@*|Disallow: /"), Except: []string{}, Crawlers: crawlers.Selection{Names: []string{}}}
-	if m := modelOf(t, r); !m.refuses(gptbot, "/") || m.refuses(googlebot, "/") {
+	if m := modelOf(t, r); !m.refuses(stranger, "/") || !m.refuses(gptbot, "/") || m.refuses(googlebot, "/") {
 		t.Error("want the default")
 	}
 }

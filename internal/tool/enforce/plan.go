@@ -24,9 +24,6 @@ type plan struct {
 	// Among those, the file blocks something for the spared, who act for a person; for the valued, who bring
 	// visitors and were not asked for; and for the unmarked, whose requests cannot be told by their name.
 	spared, valued, unmarked []crawlers.Crawler
-	// bindsUnnamed is set if the * group blocks something for the crawlers that nobody names. They are let
-	// through all the same, since no header says whether it is a search or advertising crawler's.
-	bindsUnnamed bool
 	// narrowed is set if the user chose some crawlers, and not all.
 	narrowed bool
 	// typed has the keys of the crawlers that the user gave by name, and classes the classes that were chosen.
@@ -143,9 +140,7 @@ func (p *plan) refusable(cohort []crawlers.Crawler) (members []crawlers.Crawler)
 	for _, m := range cohort {
 		named, meant := p.names(m), p.typed[m.Key()] || p.classes[m.Class()]
 		switch {
-		case m.Label == dialect.Everyone:
-			p.bindsUnnamed = true
-		case p.marksOf(m) == nil:
+		case m.Label != dialect.Everyone && p.marksOf(m) == nil:
 			if named || p.narrowed || meant {
 				p.unmarked = append(p.unmarked, m)
 			}
@@ -179,4 +174,8 @@ func (p *plan) marksOf(m crawlers.Crawler) []catalogue.Mark {
 		return []catalogue.Mark{{Name: m.Label, Place: catalogue.AsWord}}
 	}
 	return marks
+}
+
+func (g *group) hasUnnamed() bool {
+	return slices.ContainsFunc(g.members, func(m crawlers.Crawler) bool { return m.Label == dialect.Everyone })
 }

@@ -2,6 +2,7 @@ package enforce
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/catalogue"
@@ -22,8 +23,29 @@ func BringsVisitors(m crawlers.Crawler) bool {
 	return saysSearchOrAds(m.Label)
 }
 
-// saysSearchOrAds matches the words by which an unlisted name says that it is one of those. "Research" is none.
-var saysSearchOrAds = regexp.MustCompile(`(?i)(?:^|[^e]|[^r]e)search|\bads?\b|ads?-?bot|adwords|advert`).MatchString
+// searchOrAds matches the words by which an unlisted crawler says that it is one of those. "Research" is none.
+const searchOrAds = `(?:^|[^e]|[^r]e)search|\bads?\b|ads?-?bot|adwords|advert`
+
+var saysSearchOrAds = regexp.MustCompile(`(?i)` + searchOrAds).MatchString
+
+// unlistedToSpare matches the headers that are let through although they have an unlisted crawler's name.
+func unlistedToSpare() string {
+	var signs []string
+	for _, m := range crawlers.Where(func(*catalogue.Entry) bool { return true }) {
+		// A member of a family has other rules than a stranger.
+		if m.Entry.Family != "" {
+			signs = append(signs, quote(m.Entry.Family))
+		}
+		// A search engine's new crawler still links to its manual.
+		if BringsVisitors(m) {
+			for _, domain := range m.Entry.Domains {
+				signs = append(signs, quote(domain))
+			}
+		}
+	}
+	slices.Sort(signs)
+	return strings.Join(append([]string{catalogue.NoBot(), searchOrAds}, slices.Compact(signs)...), "|")
+}
 
 // comesWhenAsked reports whether a fetcher acts for a person, or for a service that the site's owner uses.
 // Such a one mostly ignores the * group, and to refuse it there would break something that works today.

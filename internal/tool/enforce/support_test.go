@@ -86,8 +86,8 @@ func (m model) refuses(header, target string) bool {
 
 var firstDotSegment = regexp.MustCompile(dotSegment)
 
-// everyClass chooses every listed crawler, with those that are let through by default, and the stranger.
-var everyClass = crawlers.Selection{Names: append(crawlers.ClassNames(), stranger)}
+// everyClass chooses every crawler, with those that are let through by default.
+var everyClass = crawlers.Selection{Names: crawlers.ClassNames()}
 
 // checkAllows is the verdict of the check command.
 func checkAllows(t testing.TB, judge verdict.Judge, target string) bool {

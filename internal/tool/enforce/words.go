@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/robots/robots/internal/engine/catalogue"
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -73,7 +74,8 @@ func (p *plan) warnings() []string {
 
 // isKnown reports whether the catalogue, the file or its own name says that a client is a crawler.
 func (p *plan) isKnown(m crawlers.Crawler) bool {
-	return m.Entry != nil || !p.typed[m.Key()] || p.names(m) || catalogue.SaysCrawler(m.Label)
+	return m.Entry != nil || !p.typed[m.Key()] || m.Label == dialect.Everyone ||
+		p.names(m) || catalogue.SaysCrawler(m.Label)
 }
 
 func (p *plan) notes() []string {
@@ -86,9 +88,5 @@ func (p *plan) notes() []string {
 	add(p.valued, "let through unless you choose them by name or class, since they bring visitors or advertising")
 	add(p.spared, "let through unless the file names them, since they come only when a person or the site's owner asks")
 	add(p.unmarked, "left out, since no request is sent under these names, or a browser or an app may send them too")
-	if p.bindsUnnamed {
-		notes = append(notes, "a crawler that neither the catalogue nor the file names is let through, "+
-			"since it may bring visitors: to refuse one, choose it by name")
-	}
 	return notes
 }
