@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -101,37 +102,58 @@ func parseLog(log string) (commits []commit) {
 // snapshots yields the file as each commit held it: with status 200, or 404 once deleted.
 func (t *trackedFile) snapshots(ctx context.Context) Snapshots {
 	return func(yield func(Snapshot, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		cmd, wanted := t.git(ctx, "cat-file", "--batch=%(objectsize)"), new(bytes.Buffer)
 		for _, c := range t.commits {
-			status, text := http.StatusNotFound, []byte(nil)
 			if c.blob != "" {
-				var err error
-				if text, err = t.read(ctx, c.blob); err != nil {
-					yield(Snapshot{}, fmt.Errorf("git could not give %s as of %s: %w", t.name, c.hash, err))
-					return
-				}
-				status = http.StatusOK
+				fmt.Fprintln(wanted, c.blob)
 			}
-			o := archive.Observation{Answer: archive.Answer{Status: status}, First: c.at, Last: c.at}
-			s := NewSnapshot(t.name, o, store.Record{Answer: store.Answer{Status: status}}, text)
-			s.Commit = c.hash
-			if !yield(s, nil) {
+		}
+		cmd.Stdin = wanted
+		out, err := cmd.StdoutPipe()
+		if err == nil {
+			err = cmd.Start()
+		}
+		defer cmd.Wait()
+		defer cancel()
+		if err != nil {
+			yield(Snapshot{}, err)
+			return
+		}
+		blobs := bufio.NewReader(out)
+		for _, c := range t.commits {
+			s, err := t.snapshot(c, blobs)
+			if !yield(s, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// read keeps as much of a blob as crawlers would.
-func (t *trackedFile) read(ctx context.Context, blob string) ([]byte, error) {
-	cmd := t.git(ctx, "cat-file", "blob", blob)
-	out, err := cmd.StdoutPipe()
-	if err != nil {
+// snapshot takes the commit's text, if it has one, from blobs.
+func (t *trackedFile) snapshot(c commit, blobs *bufio.Reader) (s Snapshot, err error) {
+	status := http.StatusNotFound
+	var text []byte
+	if c.blob != "" {
+		status = http.StatusOK
+		if text, err = readBlob(blobs); err != nil {
+			return s, fmt.Errorf("git could not give %s as of %s: %w", t.name, c.hash, err)
+		}
+	}
+	o := archive.Observation{Answer: archive.Answer{Status: status}, First: c.at, Last: c.at}
+	s = NewSnapshot(t.name, o, store.Record{Answer: store.Answer{Status: status}}, text)
+	s.Commit = c.hash
+	return s, nil
+}
+
+// readBlob reads a size, that many bytes and a line break, and keeps what crawlers would.
+func readBlob(r *bufio.Reader) ([]byte, error) {
+	var size int
+	if _, err := fmt.Fscanln(r, &size); err != nil {
 		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(io.LimitReader(out, archive.MaxBody))
-	_, skipErr := io.Copy(io.Discard, out)
-	return text, cmp.Or(err, skipErr, cmd.Wait())
+	text := make([]byte, min(size, archive.MaxBody))
+	_, err := io.ReadFull(r, text)
+	_, skipErr := r.Discard(size - len(text) + 1)
+	return text, cmp.Or(err, skipErr)
 }
