@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/robots/robots/internal/output/draft"
 	"github.com/robots/robots/internal/output/render"
-	"github.com/robots/robots/internal/read/urllist"
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/source"
@@ -39,31 +38,37 @@ func (l *diffList) checkAffected() error {
 	return nil
 }
 
-// read is a diff.List. It writes the affected rows as it goes.
-func (l *diffList) read(add func(harm.Page) *diff.Affected) (info diff.ListInfo, err error) {
+// read is a diff.List. It writes the affected rows as it goes, to a file that appears once they are all there.
+func (l *diffList) read(add func(harm.Page) *diff.Affected) (diff.ListInfo, error) {
+	if l.affected == "" {
+		return l.readTo(nil, add)
+	}
+	file, err := draft.Create(l.affected)
+	if err != nil {
+		return diff.ListInfo{}, fmt.Errorf("--affected: %w", err)
+	}
+	defer file.Discard()
+	out := render.NewPrinter(file)
+	info, err := l.readTo(out, add)
+	if err := cmp.Or(err, out.Flush()); err != nil {
+		return info, err
+	}
+	return info, file.Finish()
+}
+
+// readTo writes no rows if out is nil. It leaves the errors of writing for Flush to report.
+func (l *diffList) readTo(out *render.Printer, add func(harm.Page) *diff.Affected) (info diff.ListInfo, err error) {
 	l.guessWeight()
 	l.options.Warn = func(doubt string) { info.Doubts = append(info.Doubts, doubt) }
-	affected := affectedFile{name: l.affected}
-	defer func() { err = errors.Join(err, affected.close()) }()
-	// Starting at the first row leaves the last run's file alone if the list cannot be read.
-	started := false
-	start := func(header []string) error {
-		started = true
-		if l.options.Weight != "" {
-			info.Unit = urllist.Heading(header, l.options.Weight)
-		}
-		if err := harm.CheckUnit(info.Unit); err != nil {
-			return err
-		}
-		return affected.create(header)
-	}
+	var rows *render.KeptRows
 	for item, err := range l.app.urls(nil, l.listFlags) {
-		if err == nil && !started {
-			err = start(item.Header)
-		}
 		if err != nil {
 			return info, err
 		}
+		if out != nil && rows == nil {
+			rows = render.NewKeptRows[diff.AffectedRow](out, item.Header)
+		}
+		info.Unit = cmp.Or(info.Unit, item.Unit)
 		if item.Err != nil {
 			l.app.badURL(l.file, item)
 			info.Unread++
@@ -72,50 +77,10 @@ func (l *diffList) read(add func(harm.Page) *diff.Affected) (info diff.ListInfo,
 				continue
 			}
 		}
-		if hit := add(harm.Page{URL: item.Text, Sent: item.URL.Sent(), Weight: item.Weight}); hit != nil {
-			affected.write(item.Cells, hit)
+		hit := add(harm.Page{URL: item.Text, Sent: item.URL.Sent(), Weight: item.Weight})
+		if hit != nil && rows != nil {
+			rows.Write(item.Cells, hit.Row())
 		}
 	}
-	if !started {
-		err = start([]string{"url"})
-	}
-	return info, err
-}
-
-// An affectedFile without a name writes nothing.
-type affectedFile struct {
-	name string
-	file *os.File
-	out  *render.Printer
-	rows *render.KeptRows
-}
-
-func (f *affectedFile) create(header []string) (err error) {
-	if f.name == "" {
-		return nil
-	}
-	f.file, err = os.Create(f.name)
-	if err != nil {
-		return fmt.Errorf("--affected: %w", err)
-	}
-	f.out = render.NewPrinter(f.file)
-	f.rows = render.NewKeptRows[diff.AffectedRow](f.out, header)
-	return nil
-}
-
-// write leaves its errors for close to report.
-func (f *affectedFile) write(cells []string, hit *diff.Affected) {
-	if f.file != nil {
-		f.rows.Write(cells, hit.Row())
-	}
-}
-
-func (f *affectedFile) close() error {
-	if f.file == nil {
-		return nil
-	}
-	if err := cmp.Or(f.out.Flush(), f.file.Close()); err != nil {
-		return fmt.Errorf("--affected: %s is incomplete: %w", f.name, err)
-	}
-	return nil
+	return info, harm.CheckUnit(info.Unit)
 }

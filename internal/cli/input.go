@@ -131,7 +131,6 @@ func (l *listFlags) guessWeight() {
 		return
 	}
 	l.options.GuessWeight = func(heading string) {
-		l.options.Weight = heading
 		const note = "%s: took the weights from column %q; --weight takes another, and --weight '' none"
 		l.net.printNotes([]string{fmt.Sprintf(note, l.file, heading)})
 	}

@@ -2,7 +2,6 @@ package urllist
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -79,17 +78,4 @@ func (o Options) namesColumn() bool { return strings.Trim(o.Column, "0123456789"
 // hasGivenHeading reports whether r is a header with the heading that the user gave.
 func (o Options) hasGivenHeading(r row) bool {
 	return o.namesColumn() && !r.holdsURL() && r.count(func(cell string) bool { return sameName(cell, o.Column) }) > 0
-}
-
-// Heading returns a column's name as the list spells it, given that name in any case or its number.
-func Heading(header []string, column string) string {
-	for _, name := range header {
-		if strings.EqualFold(name, column) {
-			return name
-		}
-	}
-	if n, err := strconv.Atoi(column); err == nil && 0 < n && n <= len(header) && header[n-1] != "" {
-		return header[n-1]
-	}
-	return column
 }

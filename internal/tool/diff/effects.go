@@ -80,7 +80,7 @@ func (c *comparison) explain(group *cohort, alike kinds, both policies, findings
 	}
 	slices.SortStableFunc(findings, func(a, b *finding) int {
 		return cmp.Or(
-			int(b.Extent-a.Extent), trueFirst(a.content, b.content), a.wildcards()-b.wildcards(),
+			int(b.Extent-a.Extent), harm.TrueFirst(a.content, b.content), a.wildcards()-b.wildcards(),
 			int(a.New.Line-b.New.Line), int(a.Old.Line-b.Old.Line),
 		)
 	})

@@ -152,7 +152,7 @@ type AffectedRow struct {
 // Row goes by the crawlers that matter most, and among them puts a loss before a gain.
 func (a *Affected) Row() AffectedRow {
 	worst := slices.MinFunc(a.turns, func(x, y cohortTurn) int {
-		return cmp.Or(int(y.names.audience-x.names.audience), trueFirst(!x.effect.Allowed, !y.effect.Allowed))
+		return cmp.Or(int(y.names.audience-x.names.audience), harm.TrueFirst(!x.effect.Allowed, !y.effect.Allowed))
 	})
 	allowed, line := worst.effect.Allowed, ""
 	who := a.phrase(allowed)

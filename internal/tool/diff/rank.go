@@ -16,10 +16,10 @@ func (e *Effect) loses(who harm.Audience) bool { return !e.Allowed && e.names.au
 // and another's before a gain of like size.
 func worseByRules(a, b *Effect) int {
 	return cmp.Or(
-		trueFirst(a.loses(harm.Search), b.loses(harm.Search)),
+		harm.TrueFirst(a.loses(harm.Search), b.loses(harm.Search)),
 		harm.WorstFirst(a.harm(), b.harm()),
-		trueFirst(!a.Allowed, !b.Allowed),
-		trueFirst(a.content, b.content),
+		harm.TrueFirst(!a.Allowed, !b.Allowed),
+		harm.TrueFirst(a.content, b.content),
 		foremostFirst(a.names, b.names),
 	)
 }
@@ -31,23 +31,13 @@ func (r Result) worse(a, b *Effect, x, y harm.Share) int {
 		return worseByRules(a, b)
 	}
 	return cmp.Or(
-		trueFirst(a.loses(harm.Leading), b.loses(harm.Leading)),
-		trueFirst(x.URLs > 0 && a.names.audience >= harm.Search, y.URLs > 0 && b.names.audience >= harm.Search),
+		harm.TrueFirst(a.loses(harm.Leading), b.loses(harm.Leading)),
+		harm.TrueFirst(x.URLs > 0 && a.names.audience >= harm.Search, y.URLs > 0 && b.names.audience >= harm.Search),
 		cmp.Compare(y.Weight, x.Weight),
-		trueFirst(x.URLs > 0, y.URLs > 0),
+		harm.TrueFirst(x.URLs > 0, y.URLs > 0),
 		worseByRules(a, b),
 		y.URLs-x.URLs,
 	)
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // rank puts the worst first: by the rules, and by the list once that is counted.
@@ -71,7 +61,7 @@ func (r Result) rank() {
 		x, y := a.effects[0], b.effects[0]
 		return cmp.Or(
 			r.worse(x, y, a.listed, b.listed), places[x.edit]-places[y.edit],
-			trueFirst(a.URL == x.Example, b.URL == y.Example), a.New.Line-b.New.Line, a.Old.Line-b.Old.Line,
+			harm.TrueFirst(a.URL == x.Example, b.URL == y.Example), a.New.Line-b.New.Line, a.Old.Line-b.Old.Line,
 		)
 	})
 }

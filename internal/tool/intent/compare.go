@@ -90,8 +90,8 @@ func (c comparison) searchLosses() {
 		if lost.Serious() {
 			e.addLoss(lost, ch.labels)
 		}
-		if impact.ListedLost.URLs > 0 && lost.Extent != harm.Assets && lost.Extent < harm.Most {
-			e.AssetLoss.Part = harm.Part{Extent: harm.Assets, Example: impact.ListedLost.Examples[0]}
+		if impact.LostPages.Part.URLs > 0 && lost.Extent != harm.Assets && lost.Extent < harm.Most {
+			e.AssetLoss.Part = harm.Part{Extent: harm.Assets, Example: impact.LostPages.Part.Examples[0]}
 			e.AssetLoss.Who = append(e.AssetLoss.Who, ch.labels...)
 		}
 	}

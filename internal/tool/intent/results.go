@@ -74,23 +74,13 @@ func (r Report) Results() []Result {
 func (r Report) WorstFirst() []Outcome {
 	return slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b Outcome) int {
 		return cmp.Or(
-			trueFirst(!a.OK, !b.OK), trueFirst(!a.Undecided, !b.Undecided), trueFirst(!a.Invented, !b.Invented),
-			harm.WorstFirst(a.Harm, b.Harm), trueFirst(a.losesPages(), b.losesPages()))
+			harm.TrueFirst(!a.OK, !b.OK), harm.TrueFirst(!a.Undecided, !b.Undecided), harm.TrueFirst(!a.Invented, !b.Invented),
+			harm.WorstFirst(a.Harm, b.Harm), harm.TrueFirst(a.losesPages(), b.losesPages()))
 	})
 }
 
 // losesPages reports a page that cannot be fetched, which costs more than one that can.
 func (o Outcome) losesPages() bool { return o.URL != "" && o.Of != nil && o.Of.Allowed }
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
 
 // Tally counts the outcomes that have a counterexample, and those not settled.
 func (r Report) Tally() (failed, undecided int) {

@@ -12,12 +12,9 @@ import (
 type Impact struct {
 	// Lost and Gained are the widest part that is newly blocked, and newly allowed.
 	Lost, Gained Part
-	// Listed counts the pages that were given, and the other two those whose verdict changes.
-	Listed, ListedLost, ListedGained Share
+	// LostPages counts those of the given pages that are newly blocked.
+	LostPages Count
 }
-
-// LostPages counts the listed pages that are newly blocked.
-func (i Impact) LostPages() Count { return Count{i.ListedLost, i.Listed} }
 
 // A Part is some of a site.
 type Part struct {
@@ -35,22 +32,9 @@ func (p Part) Serious() bool { return p.Extent >= Assets || p.What != "" }
 //
 // It tries likely URLs, and so can miss a corner where two wildcards cross: only prove.Diff shows that nothing changed.
 func Change(old, new *dialect.Policy, pages Pages) Impact {
-	impact := Impact{Lost: edit{old, new, false}.widest(), Gained: edit{old, new, true}.widest()}
-	for _, page := range pages {
-		impact.Listed.Add(page)
-		was, is := old.Allowed(page.Sent), new.Allowed(page.Sent)
-		switch {
-		case was && !is:
-			impact.ListedLost.Add(page)
-		case is && !was:
-			impact.ListedGained.Add(page)
-		}
-	}
-	return impact
+	loss, gain := edit{old, new, false}, edit{old, new, true}
+	return Impact{loss.widest(), gain.widest(), pages.Where(func(p Page) bool { return loss.turns(p.Sent) })}
 }
-
-// SeriousLoss returns what Change has as Lost if that is Serious. It is quicker, as it does not try each rule.
-func SeriousLoss(old, new *dialect.Policy) (Part, bool) { return edit{old, new, false}.serious() }
 
 // WideParts returns all the parts wider than a section that an edit blocks or allows, for a caller that traces
 // each to its line. The widest of them are those that Change gives.
@@ -81,22 +65,15 @@ func (e edit) turns(url string) bool {
 }
 
 func (e edit) widest() Part {
-	if part, found := e.serious(); found {
-		return part
-	}
-	return e.widestByRule()
-}
-
-func (e edit) serious() (Part, bool) {
 	if wide := e.wideParts(); wide != nil {
-		return wide[0], true
+		return wide[0]
 	}
 	for _, ending := range []string{"/", ".html", ".htm", ".php", ".aspx"} {
 		if e.turns(AnyPage + ending) {
-			return Part{Section, "every page that ends in " + ending, AnyPage + ending}, true
+			return Part{Section, "every page that ends in " + ending, AnyPage + ending}
 		}
 	}
-	return Part{}, false
+	return e.widestByRule()
 }
 
 // wideParts has the widest first.

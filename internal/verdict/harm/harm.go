@@ -51,3 +51,14 @@ func (h Harm) Rank() int {
 
 // WorstFirst is an order for sorting: by weight, and then by Rank.
 func WorstFirst(a, b Harm) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), b.Rank()-a.Rank()) }
+
+// TrueFirst is an order for sorting by something that either holds or does not.
+func TrueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

@@ -78,11 +78,11 @@ func TestChangeCountsPages(t *testing.T) {
 		{"a1", "/a/1", 10, "Clicks"}, {"a2", "/a/2", 50, "Clicks"}, {"b", "/b/", 15, "Clicks"}, {"c", "/c", 25, "Clicks"},
 	}
 	got := Change(policyOf("Disallow: /b/"), policyOf("Disallow: /a/"), pages)
-	if phrase := got.LostPages().String(); phrase != "2 of 4 listed pages, with 60% of the clicks" {
+	if phrase := got.LostPages.String(); phrase != "2 of 4 listed pages, with 60% of the clicks" {
 		t.Error(phrase)
 	}
-	lost := got.ListedLost
-	if lost.Of(got.Listed) != 0.6 || !slices.Equal(lost.Examples, []string{"a2", "a1"}) || got.ListedGained.URLs != 1 {
+	lost := got.LostPages.Part
+	if lost.Of(got.LostPages.Whole) != 0.6 || !slices.Equal(lost.Examples, []string{"a2", "a1"}) {
 		t.Errorf("got %+v", got)
 	}
 }
