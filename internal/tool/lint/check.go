@@ -82,8 +82,8 @@ type subject struct {
 	view *dialect.View
 	// members are the crawlers in question, each in its own dialect.
 	members []crawlers.Crawler
-	// searchMembers are those of them that crawl for search.
-	searchMembers []crawlers.Crawler
+	// searchers are those of them that crawl for search.
+	searchers []crawlers.Crawler
 	// hints is set if findings of that severity will be shown.
 	hints    bool
 	pages    harm.Pages

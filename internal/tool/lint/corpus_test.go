@@ -53,19 +53,21 @@ func TestFixOnRealFiles(t *testing.T) {
 	}
 }
 
-func TestOfferedFixesGoThroughOnRealFiles(t *testing.T) {
+func TestJustTheFixesThatGoThroughAreOfferedOnRealFiles(t *testing.T) {
 	offers := 0
 	for _, file := range corpus.Zip(t, "robots.zip") {
 		src := source.New("robots.txt", file.Body)
 		result, _ := Run(t.Context(), Request{Source: src})
-		for _, f := range result.Findings {
+		untried, _ := examined(t.Context(), src, Options{})
+		for i, f := range untried.Findings {
 			if f.Fix == "" {
 				continue
 			}
-			offers++
-			fixed, err := Run(t.Context(), Request{Source: src, Fix: f.Fix, Check: f.Check, Line: f.Line})
-			if err != nil || fixed.Fixes == 0 {
-				t.Errorf("%s:%d: the fix of %s is offered and refused: %v", file.Name, f.Line, f.Check, err)
+			fixed, _ := Run(t.Context(), Request{Source: src, Fix: f.Fix, Check: f.Check, Line: f.Line})
+			if offered := result.Findings[i].Fix != ""; offered != (fixed.Fixes > 0) {
+				t.Errorf("%s:%d: %s: offered is %v, and %d are made", file.Name, f.Line, f.Check, offered, fixed.Fixes)
+			} else if offered {
+				offers++
 			}
 		}
 	}

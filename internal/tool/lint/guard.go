@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/robots/robots/internal/engine/catalogue"
@@ -30,13 +29,12 @@ func (p *pass) withoutHarmfulRepair(i issue) issue {
 	return i
 }
 
-// searchLoss returns the search crawlers that lose a serious part of the site between two files, and what
-// the first loses.
-// A lesser engine does not count if the edit is what first addresses it, as its ban was then plainly meant.
+// searchLoss returns the search crawlers that lose a serious part of the site between two files, and what the first
+// loses. A lesser engine does not count if the edit is what first addresses it, as its ban was then plainly meant.
 func searchLoss(before, after *crawlers.File, b *prove.Budget) (lost []crawlers.Crawler, part harm.Part) {
-	searchers := slices.DeleteFunc(crawlers.Class(string(catalogue.Search)), func(m crawlers.Crawler) bool {
+	searchers := those(crawlers.Class(string(catalogue.Search)), func(m crawlers.Crawler) bool {
 		name := after.Choose(m).Name
-		return harm.AudienceOf(m) < harm.Leading && name != dialect.Everyone && name != before.Choose(m).Name
+		return harm.AudienceOf(m) == harm.Leading || name == dialect.Everyone || name == before.Choose(m).Name
 	})
 	for _, cohort := range crawlers.Fold(searchers, before, after) {
 		old, now := before.PaidPolicy(cohort[0], b), after.PaidPolicy(cohort[0], b)
@@ -79,8 +77,8 @@ func countIssues(doc *syntax.Document, b *prove.Budget) map[kind]int {
 	passes, _ := inspect(&source.Source{Doc: doc}, options, func() *prove.Budget { return b }) // the options are sound
 	counts := map[kind]int{}
 	for _, p := range passes {
-		counts[kind{p.check, report.Warning}] = len(p.issues)
 		for _, i := range p.issues {
+			counts[kind{p.check, report.Warning}]++
 			if i.severity == report.Error {
 				counts[kind{p.check, report.Error}]++
 			}

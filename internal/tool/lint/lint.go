@@ -30,8 +30,8 @@ type Options struct {
 
 // Validate returns the error that Run would give for any file.
 func (o Options) Validate() error {
-	_, _, err := prepare(source.New("", nil), o)
-	return err
+	_, err := o.checksFor(source.New("", nil))
+	return cmp.Or(o.Crawlers.Or(crawlers.All).Check(), err)
 }
 
 // A Request is a file to lint.
@@ -119,8 +119,9 @@ func examine(ctx context.Context, src *source.Source, o Options) (Result, []find
 // inspect runs the checks, and leaves in each pass the issues to be shown, by line and each with its severity.
 // It calls budget once for each check.
 func inspect(src *source.Source, o Options, budget func() *prove.Budget) (passes []*pass, err error) {
-	s, checks, err := prepare(src, o)
-	if err != nil {
+	s, whoErr := newSubject(src, o)
+	checks, err := o.checksFor(src)
+	if err := cmp.Or(whoErr, err); err != nil {
 		return nil, err
 	}
 	silenced := readSuppressions(s.doc)
@@ -144,13 +145,13 @@ func inspect(src *source.Source, o Options, budget func() *prove.Budget) (passes
 	return passes, nil
 }
 
-func prepare(src *source.Source, o Options) (*subject, []*Check, error) {
+func newSubject(src *source.Source, o Options) (*subject, error) {
 	s := &subject{src: src, doc: src.Doc, file: crawlers.Open(src.Doc), hints: o.Hints}
 	s.pages, s.platform = o.Pages, platform.Of(src.Doc)
 	s.policies = crawlers.NewCompiler(s.file)
 	members, err := o.Crawlers.Or(crawlers.All).Resolve(s.file)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s.members, s.view = members, s.file.View(o.Crawlers.Reading())
 
@@ -159,7 +160,7 @@ func prepare(src *source.Source, o Options) (*subject, []*Check, error) {
 	readers := crawlers.InDialects(members, s.view.Dialect)
 	for i, m := range members {
 		if harm.AudienceOf(m) >= harm.Search {
-			s.searchMembers = append(s.searchMembers, m)
+			s.searchers = append(s.searchers, m)
 		}
 		if m.Agent.Dialect.Traits().TightStacks && s.file.Choose(m).Name != dialect.Everyone {
 			readers[i] = m
@@ -168,24 +169,29 @@ func prepare(src *source.Source, o Options) (*subject, []*Check, error) {
 	s.cohorts = crawlers.Fold(readers, s.file)
 	s.readers, s.host = sync.OnceValue(s.findReaders), sync.OnceValue(s.likelyHost)
 
+	return s, nil
+}
+
+// checksFor returns the checks to run on a file.
+func (o Options) checksFor(src *source.Source) ([]*Check, error) {
+	checks := Checks()
 	// What is no robots.txt gets one finding, not one for each line.
-	foreign := src.Doc.Foreign() != ""
-	unbuilt := src.Response == nil && templateLine(src.Doc) > 0
-	checks := slices.DeleteFunc(Checks(), func(c *Check) bool {
-		return c.Severity == report.Hint && !o.Hints || foreign && c.Name != "not-robots-txt" ||
-			unbuilt && c != template
-	})
+	if src.Doc.Foreign() != "" {
+		checks = []*Check{notRobotsTxt}
+	} else if src.Response == nil && templateLine(src.Doc) > 0 {
+		checks = []*Check{template}
+	}
 	for _, name := range o.Disable {
 		check, err := Lookup(Checks(), name)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		checks = slices.DeleteFunc(checks, func(c *Check) bool { return c == check })
 	}
 	if src.Unseen() != nil {
-		checks = []*Check{Unseen, notServed}
+		return []*Check{Unseen, notServed}, nil
 	}
-	return s, checks, nil
+	return slices.DeleteFunc(checks, func(c *Check) bool { return c.Severity == report.Hint && !o.Hints }), nil
 }
 
 func (p *pass) gaveUp() bool { return p.incomplete || p.budget.Spent() }

@@ -1,11 +1,9 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/catalogue"
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -26,12 +24,8 @@ var blocksAds = &Check{
 		if p.losing(p.leadingSearchers(), harm.NearlyAll) != nil {
 			return
 		}
-		named := slices.DeleteFunc(slices.Clone(p.members), func(m crawlers.Crawler) bool {
-			if m.Class() != catalogue.Ads || !isProminent(m.Entry) || m.IgnoresRobotsTxt() {
-				return true
-			}
-			group := p.file.Choose(m).Name
-			return group == "" || group == dialect.Everyone
+		named := those(p.members, func(m crawlers.Crawler) bool {
+			return m.Class() == catalogue.Ads && isProminent(m.Entry) && !m.IgnoresRobotsTxt() && p.hasOwnGroup(m)
 		})
 		for _, cohort := range crawlers.Fold(named, p.file) {
 			p.reportLandingPages(cohort)

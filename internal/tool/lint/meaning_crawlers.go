@@ -74,9 +74,7 @@ var parsersDisagree = &Check{
 			if d == dialect.RFC9309 {
 				continue
 			}
-			readers := slices.DeleteFunc(slices.Clone(p.members), func(m crawlers.Crawler) bool {
-				return m.Agent.Dialect != d
-			})
+			readers := those(p.members, func(m crawlers.Crawler) bool { return m.Agent.Dialect == d })
 			bothReadings := func(m crawlers.Crawler) string { return p.file.Key(m) + p.file.Key(m.In(dialect.RFC9309)) }
 			for _, cohort := range crawlers.FoldBy(readers, bothReadings) {
 				if !p.budget.Spent() {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,22 +75,38 @@ var namedGroupDropsRules = &Check{
 		}
 		// Most large files have no named group, and need no such proof.
 		blocked := sync.OnceValue(func() []prove.Change { return p.blockedURLs(general) })
-		for members, policy := range p.eachCohort() {
+		for _, cohort := range p.cohorts {
+			if !p.hasOwnGroup(cohort[0]) {
+				continue
+			}
 			// Those that ignore * lose nothing, and advertising crawlers are let past it so that ads keep running.
-			members = slices.DeleteFunc(slices.Clone(members), func(m crawlers.Crawler) bool {
-				return m.Agent.NamedOnly || m.Class() == catalogue.Ads || p.file.IsFragment(m)
+			members := those(cohort, func(m crawlers.Crawler) bool {
+				return !m.Agent.NamedOnly && m.Class() != catalogue.Ads && !p.file.IsFragment(m)
 			})
-			if len(members) > 0 {
-				p.reportDropped(members, policy, blocked)
+			if members != nil && !p.budget.Spent() {
+				p.reportDropped(members, blocked)
 			}
 		}
 		p.limitCopies()
 	},
 }
 
-func (p *pass) reportDropped(members []crawlers.Crawler, policy *dialect.Policy, blocked func() []prove.Change) {
-	choice := p.file.Choose(members[0])
-	if choice.Name == "" || choice.Name == dialect.Everyone || p.allowsAllOnPurpose(choice, policy) {
+func (p *pass) reportDropped(members []crawlers.Crawler, blocked func() []prove.Change) {
+	choice, policy := p.file.Choose(members[0]), p.policy(members[0])
+	if p.allowsAllOnPurpose(choice, policy) {
+		return
+	}
+	// A group with none but general rules is a copy that has fallen behind.
+	bare, copied := true, true
+	for rule := range rulesOf(policy) {
+		d := p.decide(p.general(), rule.Glob.Text)
+		bare, copied = false, d.Rule.Glob == rule.Glob && d.Allowed == rule.Allow
+		if !copied {
+			break
+		}
+	}
+	mayBeMeant := !copied && !hasProminentSearcher(members) || allRetired(members)
+	if mayBeMeant && !p.hints {
 		return
 	}
 	i := issue{line: int(choice.AgentLines[0].Line)}
@@ -98,9 +115,7 @@ func (p *pass) reportDropped(members []crawlers.Crawler, policy *dialect.Policy,
 		d := p.decide(policy, c.URL)
 		if d.Allowed && (d.Reason != dialect.ByRule || harm.OfPattern(d.Rule.Glob) == harm.All) {
 			dropped = append(dropped, words.Shorten(c.New.Written, 40))
-			if i.url == "" {
-				i.url = c.URL
-			}
+			i.url = cmp.Or(i.url, c.URL)
 		}
 		if p.budget.Spent() {
 			break
@@ -118,17 +133,8 @@ func (p *pass) reportDropped(members []crawlers.Crawler, policy *dialect.Policy,
 		// A group of its own is a common way to let a search engine at what pages need.
 		i.remedy += ", except any that block stylesheets, scripts or pages that should be found"
 	}
-	// A group with none but general rules is a copy that has fallen behind.
-	bare, copied := true, true
-	for rule := range rulesOf(policy) {
-		d := p.decide(p.general(), rule.Glob.Text)
-		bare, copied = false, d.Rule.Glob == rule.Glob && d.Allowed == rule.Allow
-		if !copied {
-			break
-		}
-	}
 	switch {
-	case allRetired(members) || !bare && (!copied && !hasProminentSearcher(members) || 2*len(dropped) < len(blocked())):
+	case mayBeMeant || !bare && 2*len(dropped) < len(blocked()):
 		i.severity, i.remedy = report.Hint, "unless that is meant, "+i.remedy
 	case bare && who == harm.Others:
 		p.copyGeneral(&i, p.lastOwnLine(choice.AgentLines[len(choice.AgentLines)-1].Group))

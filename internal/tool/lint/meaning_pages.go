@@ -3,10 +3,13 @@ package lint
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/robots/robots/internal/engine/pattern"
+	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -37,8 +40,8 @@ func (p *pass) admittedSearchers() [][]crawlers.Crawler {
 
 // blockedAlike returns the leading engines that a line keeps from a URL.
 func (p *pass) blockedAlike(line int, sent string) []crawlers.Crawler {
-	return slices.DeleteFunc(p.leadingSearchers(), func(m crawlers.Crawler) bool {
-		return int(p.decide(p.policy(m), sent).Rule.Line) != line
+	return those(p.leadingSearchers(), func(m crawlers.Crawler) bool {
+		return int(p.decide(p.policy(m), sent).Rule.Line) == line
 	})
 }
 
@@ -99,7 +102,7 @@ var blocksContent = &Check{
 				if rule.Allow || p.platform.Stock(int(rule.Line)) {
 					continue
 				}
-				isLikely := contentFolder.MatchString(rule.Written)
+				isLikely := isContentFolder(rule.Written)
 				isUnknown := p.hints && harm.OfPattern(rule.Glob) == harm.Section && harm.IsContent(rule.Written)
 				if !isLikely && !isUnknown || p.decide(policy, pageUnder(rule)).Rule.Line != rule.Line {
 					continue
@@ -116,11 +119,20 @@ var blocksContent = &Check{
 	},
 }
 
-// contentFolder matches the whole of a top folder whose name is that of content on most sites, in any language's part.
-var contentFolder = regexp.MustCompile(`(?i)^(/[a-z]{2}(-[a-z]{2})?|/?\*)?/(` +
-	`articles?|blogs?|categor(y|ies)|collections?|courses|docs|documentation|events|guides|jobs|news|pages|posts|` +
-	`pricing|products?|product-category|recipes|shop|artikel|produkte?|produits?|productos?|noticias` +
-	`)/?\*?$`)
+// contentFolders are the names of content on most sites.
+var contentFolders = strings.Fields(`
+	article articles blog blogs category categories collection collections courses docs documentation events guides
+	jobs news pages posts pricing product products product-category recipes shop
+	artikel produkt produkte produit produits producto productos noticias`)
+
+// anyLanguage matches what may stand before a top folder: nothing, a language or a wildcard.
+var anyLanguage = regexp.MustCompile(`^(/[a-z]{2}(-[a-z]{2})?|/?\*)?/$`)
+
+// isContentFolder reports whether a rule's path is the whole of such a top folder.
+func isContentFolder(written string) bool {
+	parent, name := path.Split(syntax.Fold(strings.TrimSuffix(strings.TrimSuffix(written, "*"), "/")))
+	return slices.Contains(contentFolders, name) && anyLanguage.MatchString(parent)
+}
 
 // pageUnder returns a URL that the rule covers, and that no other is likely to be aimed at.
 func pageUnder(rule pattern.Rule) string { return sampleURL(rule.Glob.Text + "*") }

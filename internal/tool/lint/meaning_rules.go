@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/prove"
@@ -25,7 +26,7 @@ var overriddenRule = &Check{
 			if !hasBothKinds(policy) {
 				continue
 			}
-			lines, who := prove.LinesOf(policy, p.budget), whom(members)
+			lines, who := prove.LinesOf(policy, p.budget), sync.OnceValue(func() string { return whom(members) })
 			for rule := range rulesOf(policy) {
 				if p.budget.Spent() {
 					return
@@ -34,7 +35,7 @@ var overriddenRule = &Check{
 					p.report(issue{
 						line: int(rule.Line), url: url,
 						message: fmt.Sprintf("%s %s for %s, since %s covers it and wins",
-							cite(p.code(int(rule.Line))), idle(rule.Allow), who, p.cite(by.Line)),
+							cite(p.code(int(rule.Line))), idle(rule.Allow), who(), p.cite(by.Line)),
 						remedy: "remove the one of the two that is not meant",
 					})
 				}
@@ -134,7 +135,7 @@ var allowLeaks = &Check{
 			if !hasBothKinds(policy) {
 				continue
 			}
-			lines, who := prove.LinesOf(policy, p.budget), whom(members)
+			lines, who := prove.LinesOf(policy, p.budget), sync.OnceValue(func() string { return whom(members) })
 			for rule := range rulesOf(policy) {
 				if !rule.Allow || !strings.Contains(rule.Glob.Text, "*") || p.budget.Spent() {
 					continue
@@ -146,7 +147,7 @@ var allowLeaks = &Check{
 						p.report(issue{
 							line: int(rule.Line), url: effect.URL,
 							message: fmt.Sprintf("this rule also allows some of the URLs that %s blocks, for %s",
-								p.cite(effect.New.Line), who),
+								p.cite(effect.New.Line), who()),
 							remedy: "narrow it, or add a longer Disallow for the overlap",
 						})
 						break

@@ -53,10 +53,10 @@ func (p *pass) reportSiteLoss(m crawlers.Crawler) {
 	if d.Allowed {
 		return // the file lists what may be crawled, and that is a choice
 	}
-	alike := slices.DeleteFunc(p.searchers(), func(other crawlers.Crawler) bool {
+	alike := those(p.searchers, func(other crawlers.Crawler) bool {
 		theirs := p.policy(other)
-		return p.decide(theirs, url).Rule.Line != d.Rule.Line ||
-			min(harm.Blocked(theirs), harm.NearlyAll) != min(extent, harm.NearlyAll)
+		return p.decide(theirs, url).Rule.Line == d.Rule.Line &&
+			min(harm.Blocked(theirs), harm.NearlyAll) == min(extent, harm.NearlyAll)
 	})
 	i := issue{line: int(d.Rule.Line), url: url, harm: harm.Harm{Who: harm.AudienceOf(m), Extent: extent}}
 	if !severe {

@@ -51,15 +51,27 @@ func (s *subject) readersAt(n int) readers {
 	return readers{who: harm.Leading}
 }
 
-// searchers returns the search crawlers in question, in a slice that the caller may change.
-func (s *subject) searchers() []crawlers.Crawler { return slices.Clone(s.searchMembers) }
+// hasOwnGroup reports whether m obeys a group other than the * group.
+func (s *subject) hasOwnGroup(m crawlers.Crawler) bool {
+	name := s.file.Choose(m).Name
+	return name != "" && name != dialect.Everyone
+}
+
+// those returns a new slice of the members that pass a test.
+func those(members []crawlers.Crawler, test func(crawlers.Crawler) bool) (passed []crawlers.Crawler) {
+	for _, m := range members {
+		if test(m) {
+			passed = append(passed, m)
+		}
+	}
+	return passed
+}
 
 // leadingSearchers returns those whose loss no site would choose lightly or, if none of them
 // is in question, the rest.
 func (s *subject) leadingSearchers() []crawlers.Crawler {
-	searchers := s.searchers()
-	most := harm.AudienceOf(searchers...)
-	return slices.DeleteFunc(searchers, func(m crawlers.Crawler) bool { return harm.AudienceOf(m) < most })
+	most := harm.AudienceOf(s.searchers...)
+	return those(s.searchers, func(m crawlers.Crawler) bool { return harm.AudienceOf(m) == most })
 }
 
 // matters reports whether an owner would want to be told that the crawler does not read a group

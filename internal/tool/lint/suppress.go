@@ -24,15 +24,16 @@ func (s suppressions) has(check string, line int) bool { return s[silence{check,
 // for the next one that is no comment.
 func readSuppressions(doc *syntax.Document) suppressions {
 	s := suppressions{}
-	if !strings.Contains(syntax.Fold(doc.Text), "robots-lint:") {
-		return s
-	}
 	next := 0
 	for n := len(doc.Lines); n > 0; n-- {
 		if doc.Line(n).Field != syntax.Comment {
 			next = n
 		}
-		m := suppression.FindStringSubmatch(doc.Slice(doc.Parts(n).Comment))
+		_, comment, _ := strings.Cut(doc.Slice(doc.Content(n)), "#")
+		if !strings.Contains(syntax.Fold(comment), "robots-lint:") {
+			continue
+		}
+		m := suppression.FindStringSubmatch(comment)
 		if m == nil || m[1] == "" && next == 0 {
 			continue
 		}

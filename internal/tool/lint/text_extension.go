@@ -121,8 +121,8 @@ func badDelay(l textLine) *issue {
 func checkHugeDelays(p *pass) {
 	slowed := sync.OnceValue(func() map[int][]crawlers.Crawler {
 		byLine := map[int][]crawlers.Crawler{}
-		for _, alike := range crawlers.FoldBy(slices.DeleteFunc(p.searchers(), crawlers.Crawler.IgnoresCrawlDelay),
-			p.file.ExtrasKey) {
+		obeying := those(p.searchers, func(m crawlers.Crawler) bool { return !m.IgnoresCrawlDelay() })
+		for _, alike := range crawlers.FoldBy(obeying, p.file.ExtrasKey) {
 			line := p.file.Extras(alike[0]).DelayLine
 			byLine[line] = append(byLine[line], alike...)
 		}

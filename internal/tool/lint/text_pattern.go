@@ -47,11 +47,9 @@ var regexSign = regexp.MustCompile(`^/?\^|\([^()|]*\|[^()]*\)|\[\^[^\]]+\]|\[(?:
 var regexToGlob = strings.NewReplacer(`\.`, ".", `\?`, "?", `\/`, "/", `\-`, "-", "(.*)", "*", ".*", "*")
 
 func findRegex(l textLine) *issue {
-	if !l.Field.IsRule() ||
-		!strings.ContainsAny(l.value, `^([\`) && !strings.Contains(l.value, ".*") && !strings.Contains(l.value, ".+") {
-		return nil
-	}
-	if !regexSign.MatchString(l.value) {
+	// Few rules pass the first test, which spares the rest a slow expression.
+	mayBe := strings.ContainsAny(l.value, `^([\`) || strings.Contains(l.value, ".*") || strings.Contains(l.value, ".+")
+	if !l.Field.IsRule() || !mayBe || !regexSign.MatchString(l.value) {
 		return nil
 	}
 	message := cite(l.code()) + " misses the URLs that it is meant for, since crawlers know no regular expressions"

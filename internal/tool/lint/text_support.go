@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -79,20 +78,14 @@ func checkIgnoredDelays(p *pass) {
 	if len(p.lines(syntax.CrawlDelay)) == 0 {
 		return
 	}
-	ignoring := map[int][]string{}
-	for _, m := range p.members {
-		if m.Entry == nil || !m.Entry.IgnoresCrawlDelay {
-			continue
+	delayLine := func(m crawlers.Crawler) int { return p.file.Extras(m).DelayLine }
+	for _, alike := range crawlers.FoldBy(those(p.members, crawlers.Crawler.IgnoresCrawlDelay), delayLine) {
+		if n := delayLine(alike[0]); n > 0 {
+			p.report(issue{
+				line: n, message: "this Crawl-delay is ignored by " + whom(alike),
+				remedy: "to slow a crawler that ignores it, answer 429 or 503 while the server is overloaded",
+			})
 		}
-		if n := p.file.Extras(m).DelayLine; n > 0 {
-			ignoring[n] = append(ignoring[n], m.Label)
-		}
-	}
-	for _, n := range slices.Sorted(maps.Keys(ignoring)) {
-		p.report(issue{
-			line: n, message: "this Crawl-delay is ignored by " + crawlers.Phrase(ignoring[n]),
-			remedy: "to slow a crawler that ignores it, answer 429 or 503 while the server is overloaded",
-		})
 	}
 }
 

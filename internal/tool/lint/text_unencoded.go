@@ -81,9 +81,7 @@ func (p *pass) findMisses(field, opposite syntax.Field, misses map[int]miss) {
 	}
 	text, _ := rewrite.Apply(p.doc.Text, patches)
 	mended := crawlers.Open(syntax.Scan(text))
-	strict := slices.DeleteFunc(slices.Clone(p.members), func(m crawlers.Crawler) bool {
-		return !slices.Contains(verbatim(), m.Agent.Dialect)
-	})
+	strict := those(p.members, func(m crawlers.Crawler) bool { return slices.Contains(verbatim(), m.Agent.Dialect) })
 	for _, cohort := range crawlers.Fold(strict, p.file) {
 		if p.budget.Spent() {
 			return

@@ -102,10 +102,10 @@ var namedGroupDropsSignal = &Check{
 		}
 		for _, alike := range crawlers.FoldBy(p.members, p.file.TermsKey) {
 			// A name that never fetches reads no signal, and those that ignore * lose nothing.
-			alike = slices.DeleteFunc(alike, func(m crawlers.Crawler) bool {
-				return m.Agent.NamedOnly || m.Entry != nil && m.Entry.ControlOnly
+			alike = those(alike, func(m crawlers.Crawler) bool {
+				return !m.Agent.NamedOnly && (m.Entry == nil || !m.Entry.ControlOnly)
 			})
-			if len(alike) > 0 && !p.budget.Spent() {
+			if alike != nil && p.hasOwnGroup(alike[0]) && !p.budget.Spent() {
 				p.reportDroppedSignal(alike, general)
 			}
 		}
@@ -114,9 +114,6 @@ var namedGroupDropsSignal = &Check{
 
 func (p *pass) reportDroppedSignal(alike []crawlers.Crawler, general dialect.Terms) {
 	choice, own := p.file.Choose(alike[0]), p.file.Terms(alike[0])
-	if choice.Name == "" || choice.Name == dialect.Everyone {
-		return
-	}
 	for _, purpose := range dialect.Purposes {
 		silent := append(own.Where(purpose, is(dialect.Unstated)), p.policy(alike[0]))
 		for _, refusing := range general.Where(purpose, is(dialect.Refused)) {
