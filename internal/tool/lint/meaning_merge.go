@@ -122,19 +122,18 @@ func (p *pass) reportMerge(members []crawlers.Crawler, stranded map[int32]merge)
 	}
 	effect := whom(members) + " must obey rules that were written for another crawler"
 	general := choice.Name == dialect.Everyone
+	joinsGeneral := p.view.Dialect.Token(p.view.Value(int(m.next))) == dialect.Everyone
 	switch {
 	case members[0].Agent.Dialect.Traits().TightStacks:
 		i.severity = report.Hint
 		effect = "most parsers, though not that of " + whom(members) + ", give this name another crawler's rules"
-	case !general && p.sameVerdicts(merged, p.general()) && extent < harm.NearlyAll:
-		i.severity, effect = report.Hint, whom(members)+" keeps the general rules only by chance"
 	case extent >= harm.NearlyAll:
 		effect = extent.Noun() + " is blocked for " + whom(members)
 		if i.harm.Who >= harm.Search {
 			i.severity = report.Error
 		}
-	case !general && p.view.Dialect.Token(p.view.Value(int(m.next))) == dialect.Everyone:
-		i.severity, effect = report.Hint, whom(members)+" gets general rules only by chance"
+	case !general && (joinsGeneral || p.sameVerdicts(merged, p.general())):
+		i.severity, effect = report.Hint, whom(members)+" gets the general rules only by chance"
 	}
 	// An odd name that was not set apart is most likely one more in a list of bans.
 	isKnown := func(m crawlers.Crawler) bool { return matters(m.Entry) }

@@ -136,10 +136,7 @@ func checkHugeDelays(p *pass) {
 		if delay <= time.Minute {
 			return nil
 		}
-		pages := "less than one page"
-		if n := 24 * time.Hour / delay; n > 0 {
-			pages = "at most " + words.Count(n, "page")
-		}
+		pages := "at most " + words.Count(max(24*time.Hour/delay, 1), "page")
 		const cause, remedy = " a day, since the delay is in seconds and applies to every request", "write 30 or less"
 		if searchers := slowed()[l.n]; searchers != nil {
 			return l.fault(whom(searchers)+" may fetch "+pages+cause, remedy)

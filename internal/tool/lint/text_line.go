@@ -45,26 +45,22 @@ func checkPreamble(p *pass) {
 		}
 	}
 	const remedy = `move it into a group, or put "User-agent: *" above it`
+	const cause = ", since no User-agent line stands above"
 	if len(rules) == 0 {
 		for _, n := range extras {
-			message := "no crawler obeys " + cite(p.code(n)) + ", since no User-agent line stands above it"
+			message := "no crawler obeys " + cite(p.code(n)) + cause
 			p.report(issue{line: n, severity: report.Warning, message: message, remedy: remedy})
 		}
 		return
 	}
-	what, first := cite(p.code(rules[0])), rules[0]
+	what := cite(p.code(rules[0]))
 	if len(rules) > 1 {
 		what += " or the " + words.Count(len(rules)-1, "rule") + " after it"
 	}
-	if len(extras) > 0 {
-		first = min(first, extras[0])
-	}
-	i := issue{
-		line: rules[0], message: "no crawler obeys " + what + ", since no User-agent line stands above", remedy: remedy,
-	}
+	i := issue{line: rules[0], message: "no crawler obeys " + what + cause, remedy: remedy}
 	// Above another crawler's group, they may as well be meant for that one.
 	if below := p.view.AgentLines; len(below) == 0 || p.view.Value(int(below[0].Line)) == dialect.Everyone {
-		i.repair = rewrite.InsertAfter(p.doc, first-1, "User-agent: *")
+		i.repair = rewrite.InsertAfter(p.doc, slices.Min(append(extras, rules[0]))-1, "User-agent: *")
 	}
 	p.report(i)
 }

@@ -175,12 +175,13 @@ func findSeveralPaths(l textLine) *issue {
 	if !l.Field.IsRule() || !strings.ContainsAny(l.value, " \t,;") {
 		return nil
 	}
+	const takenForOne = ", since crawlers take these paths for one, which no URL has"
 	if bareList.MatchString(l.value) {
 		paths := strings.Fields(strings.ReplaceAll(l.value, ",", " "))
 		for i := range paths {
 			paths[i] = "/" + strings.TrimPrefix(paths[i], "/")
 		}
-		return l.fixPath(l.takenForOne(paths), paths...)
+		return l.fixPath(l.idleRule()+takenForOne, paths...)
 	}
 	var paths []string
 	from := 0
@@ -193,7 +194,7 @@ func findSeveralPaths(l textLine) *issue {
 	if len(paths) == 1 || slices.ContainsFunc(paths, isStray) {
 		return nil
 	}
-	message := l.takenForOne(paths)
+	message := l.idleRule() + takenForOne
 	if strings.ContainsAny(strings.Join(paths, ""), " \t") {
 		return l.weighed(l.fault(message, "give each path a line of its own, without the words between them"))
 	}
@@ -206,11 +207,6 @@ func findSeveralPaths(l textLine) *issue {
 // bareList matches several paths without their first slashes, as in "admin/ tmp/" and "admin, tmp".
 var bareList = regexp.MustCompile(`^(?:\w[\w./-]*/(?:,?[ \t]+/?\w[\w./-]*/)+|` +
 	`/?\w[\w./-]*/(?:,[ \t]+\w[\w./-]*)+|\w[\w./-]*(?:,[ \t]+/?\w[\w./-]*)+)$`)
-
-func (l textLine) takenForOne(paths []string) string {
-	return l.idleRule() + ", since crawlers take these " + words.Count(len(paths), "path") +
-		" for one, which no URL has"
-}
 
 func findSpace(l textLine) *issue {
 	if !l.Field.IsRule() || !strings.ContainsAny(l.value, " \t") {

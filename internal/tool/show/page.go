@@ -3,6 +3,7 @@ package show
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/output/report"
@@ -16,28 +17,20 @@ func (r Result) Page(at time.Time) report.Page {
 	const mostNamed, mostViews = 12, 50
 	page := report.Page{
 		Title: "What " + r.Name + " does to crawlers", Subtitle: report.Stamp(at),
-		Summary: r.Overview.summary(),
+		Summary: strings.Join(r.Overview.Sentences(), " "),
 	}
 	add := func(s report.Section) { page.Sections = append(page.Sections, s) }
 	if r.Provenance != "" {
 		page.Subtitle = "From an archive, " + r.Provenance + " · " + page.Subtitle
 	}
-	stake := r.Overview.Stake
-	if stake != nil {
-		page.Tone = cmp.Or(report.Tone(stake.Severity), report.Fine)
-	}
-	if page.Tone == report.Fine && stake.PagesCut {
-		page.Tone = report.Tone(report.Warning)
-	}
-	if stake != nil && (stake.Foreign || stake.RefusedBy != "") {
-		page.Tone = report.Tone(report.Error)
+	todo := []string{r.Overview.next()}
+	if stake := r.Overview.Stake; stake != nil {
+		page.Tone, todo = stake.tone(), []string{stake.action(), r.Overview.next()}
 	}
 	if r.Warnings != nil {
 		add(report.Section{Heading: "Take care", Items: r.Warnings})
 	}
-	add(report.Section{
-		Heading: "By class of crawler", Grid: gridOf(r.Overview.Rows, mostNamed),
-	})
+	add(report.Section{Heading: "By class of crawler", Grid: gridOf(r.Overview.Rows, mostNamed)})
 	shown := 0
 	for v := range r.Views {
 		if shown == mostViews {
@@ -54,12 +47,18 @@ func (r Result) Page(at time.Time) report.Page {
 	if r.Sitewide != nil {
 		add(report.Section{Heading: "For all crawlers", Items: items(r.Sitewide)})
 	}
-	todo := []string{r.Overview.next()}
-	if stake != nil {
-		todo = []string{stake.action(), r.Overview.next()}
-	}
 	add(report.Section{Heading: "What to do", Items: todo})
 	return page
+}
+
+func (s *Stake) tone() report.Tone {
+	switch {
+	case s.Foreign || s.RefusedBy != "":
+		return report.Tone(report.Error)
+	case s.Severity == "" && s.PagesCut:
+		return report.Tone(report.Warning)
+	}
+	return cmp.Or(report.Tone(s.Severity), report.Fine)
 }
 
 func ruleGrid(rules []Rule) *report.Grid {

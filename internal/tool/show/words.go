@@ -76,8 +76,6 @@ func (o *Overview) next() string {
 	return "To see the rules that one crawler obeys, add --agent with its name, such as Googlebot."
 }
 
-func (o *Overview) summary() string { return strings.Join(o.Sentences(), " ") }
-
 // omitDialect spares a reader who asked about no dialect a name such as rfc9309.
 func (v *View) omitDialect() {
 	name := " (" + v.Crawlers[0].Agent.Dialect.String() + ")"

@@ -51,7 +51,5 @@ var wordPress = &Platform{
 	rules: []string{"/wp-admin/", "/wp-admin/admin-ajax.php"},
 }
 
-var cloudflare = &Platform{
-	Name:  "Cloudflare",
-	Where: "Cloudflare adds this line: its managed robots.txt is switched in its dashboard, under Security Settings",
-}
+const cloudflareWhere = "Cloudflare adds this line: its managed robots.txt is switched in its dashboard, " +
+	"under Security Settings"

@@ -57,7 +57,7 @@ func (f File) Stock(line int) bool { return f.stock[line] || f.isManaged(line) }
 func (f File) Where(line int) string {
 	switch {
 	case f.isManaged(line):
-		return cloudflare.Where
+		return cloudflareWhere
 	case f.Platform != nil:
 		return f.Platform.Where
 	}
