@@ -34,13 +34,17 @@ const mostShown = 3
 
 func (p *pass) findings() []finding {
 	var findings []finding
-	shown := map[report.Severity][]int{}
+	shown, sawHarm := map[report.Severity][]int{}, false
 	for _, i := range p.issues {
 		alike, fold := shown[i.severity], cmp.Or(i.fold, i.message)
 		at := slices.IndexFunc(alike, func(at int) bool { return findings[at].fold == fold })
-		if at < 0 && len(alike) < mostShown {
-			// Trying a repair reads the whole file again, so only those that are shown get a caution.
+		isShown := at < 0 && len(alike) < mostShown
+		// Trying a repair reads the whole file again, so only those shown are tried, unless one proves harmful.
+		if i.repair != nil && (isShown || sawHarm) {
 			i = p.withoutHarmfulRepair(i)
+			sawHarm = sawHarm || i.repair == nil
+		}
+		if isShown {
 			alike = append(alike, len(findings))
 			findings = append(findings, finding{Finding: p.describe(i), fold: fold})
 			shown[i.severity] = alike

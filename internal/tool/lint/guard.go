@@ -18,7 +18,7 @@ import (
 // withoutHarmfulRepair takes from an issue a repair that would cost the site its place in search, and has the
 // remedy say so. A line that never worked may be a leftover, such as a staging site's ban.
 func (p *pass) withoutHarmfulRepair(i issue) issue {
-	if i.repair == nil || !p.budget.Spend(prove.CostScanByte*len(p.doc.Text)) {
+	if !p.budget.Spend(prove.CostScanByte * len(p.doc.Text)) {
 		return i
 	}
 	text, _ := rewrite.Apply(p.doc.Text, []rewrite.Patch{i.repair})

@@ -129,7 +129,8 @@ func (r *Report) withoutFindings(none string) Conclusion {
 	if lost > harm.Section {
 		c.Action, c.AllClear = "What to do: make sure that this block is meant.", false
 	} else if r.pages != nil && !slices.ContainsFunc(leading(), losesPages) {
-		c.Summary = none + ": no listed page is blocked for Google or Bing (" + words.Number(len(r.pages)) + " checked)."
+		checked := words.Number(len(r.pages))
+		c.Summary = none + ": no listed page is blocked for Google or Bing (" + checked + " checked)."
 		c.Action = "Nothing needs to be done, unless pages that matter are missing from the list."
 	}
 	return c

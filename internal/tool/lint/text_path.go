@@ -127,7 +127,7 @@ func findSlashless(l textLine) *issue {
 		strings.Contains(path, "=") && !strings.ContainsAny(path, "/?"):
 		return l.fixPath(message, "/*"+path)
 	case frontController.MatchString(path):
-		remedy := "write " + cite(l.Field.Key()+": /"+path) + ", but only if no page that should be found has such a URL"
+		remedy := "write " + cite(l.Field.Key()+": /"+path) + " if no page that should be found has such a URL"
 		return l.weighed(l.fault(message, remedy), "/"+path)
 	}
 	return l.fixPath(message, "/"+path)

@@ -81,7 +81,7 @@ func findPrivateSitemap(l textLine) *issue {
 	if !isStaging && !isPrivateHost(host) {
 		return nil
 	}
-	return l.fault("search engines are sent for a sitemap to "+words.Shorten(host, 80)+", which looks like no public site",
+	return l.fault("search engines are sent to "+words.Shorten(host, 80)+", which looks like no public site",
 		"write the site's public address, and check the base URL that the site was built with")
 }
 
