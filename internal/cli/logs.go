@@ -75,14 +75,14 @@ the server kept a search crawler out; 2 if nothing could be judged.`,
 		if err != nil {
 			return err
 		}
-		for _, caveat := range result.Caveats() {
+		for _, caveat := range result.Caveats {
 			a.warn(caveat)
 		}
 		if result.Breached() || result.KeptOut() != nil {
 			a.exit(answerNo)
 		}
-		if result.NothingJudged {
-			a.fail(result.Unjudged())
+		if result.Unjudged != nil {
+			a.fail(result.Unjudged)
 		}
 		return a.printLogs(result, *format, *all, *byRule)
 	}
@@ -103,7 +103,7 @@ func (a *app) printLogs(result *logs.Result, format render.Format, all, byRule b
 		a.printTables(page)
 		return nil
 	case render.HTML:
-		return a.out.Page(result.PageWithCaveats(rows))
+		return a.out.Page(result.Page(rows))
 	}
 	if alarm != "" {
 		a.warn(alarm)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,7 +110,7 @@ func (p *parser) readAll(lines *splitter, yield func(Request) bool) error {
 		uris := p.seen.uris
 		switch err {
 		case nil:
-			err = p.parse(line, 0)
+			err = p.parse(line)
 		case errTooLong:
 		case io.EOF:
 			for _, start := range p.unfinished {
@@ -124,6 +125,9 @@ func (p *parser) readAll(lines *splitter, yield func(Request) bool) error {
 		switch err {
 		case nil:
 			p.stats.Requests++
+			if !slices.Contains(p.stats.Formats, p.entry.format) {
+				p.stats.Formats = append(p.stats.Formats, p.entry.format)
+			}
 			r := p.request()
 			r.Rewritable = p.seen.uris > uris || p.Layout != nil && p.Layout.lacksTarget
 			if !yield(r) {

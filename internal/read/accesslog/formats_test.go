@@ -105,7 +105,8 @@ func expect(t *testing.T, o Options, log string, want ...Request) Stats {
 
 func TestEveryFormatInEveryWrapper(t *testing.T) {
 	for name, sample := range samples {
-		if stats := expect(t, Options{}, sample, hosted); !slices.Equal(stats.Formats, []string{name}) {
+		format := strings.TrimSuffix(name, " in console lines")
+		if stats := expect(t, Options{}, sample, hosted); !slices.Equal(stats.Formats, []string{format}) {
 			t.Errorf("%s is taken for %q", name, stats.Formats)
 		}
 		for _, wrap := range wrappers {
@@ -128,7 +129,7 @@ func TestWrappersNest(t *testing.T) {
 		}
 	}
 	stats := expect(t, Options{}, wrappers["Vector"](wrappers["rsyslog"](plain)), usual)
-	if want := "combined in syslog in a shipper's JSON"; !slices.Equal(stats.Formats, []string{want}) {
+	if want := "combined"; !slices.Equal(stats.Formats, []string{want}) {
 		t.Errorf("got %q, want %q", stats.Formats, want)
 	}
 }

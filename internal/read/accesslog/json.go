@@ -52,14 +52,14 @@ func (p *parser) fields(f *format, from source) error {
 }
 
 // json reads a line that is an object: a format, or a shipper's envelope.
-func (p *parser) json(line string, depth int) error {
+func (p *parser) json(line string) error {
 	if !gjson.Valid(line) {
 		line = mendJSON(line)
 		if !gjson.Valid(line) {
 			return errMalformed
 		}
 	}
-	r := &p.records[depth]
+	r := &p.records[p.depth]
 	r.load(line)
 	var f *format
 	for i := 0; p.Layout == nil && f == nil && i < len(jsonFormats); i++ {
@@ -68,7 +68,7 @@ func (p *parser) json(line string, depth int) error {
 		}
 	}
 	if f == nil || f.parsed {
-		err := p.envelope(r, depth)
+		err := p.envelope(r)
 		if err == errMalformed && f == nil && isJSONMessage(r) {
 			return errAside
 		}
@@ -76,11 +76,7 @@ func (p *parser) json(line string, depth int) error {
 			return err
 		}
 	}
-	err := p.fields(f, r)
-	if err == nil {
-		p.name(depth)
-	}
-	return err
+	return p.fields(f, r)
 }
 
 // isJSONMessage reports whether a record is what Caddy, Traefik or Vercel say of themselves.
@@ -102,10 +98,7 @@ type key struct {
 
 // keys has every name that is wanted, and the objects that lead to them.
 var keys = func() map[string]key {
-	names := slices.Concat(amendKeys, envelopeKeys, of("level msg deploymentId"))
-	for _, e := range envelopes {
-		names = append(names, e.key)
-	}
+	names := slices.Concat(amendKeys, envelopes, envelopeKeys, of("level msg deploymentId"))
 	for _, f := range jsonFormats {
 		names = slices.Concat(names, f.signs, slices.Concat(f.names[:]...))
 	}

@@ -1,7 +1,6 @@
 package accesslog
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -18,8 +17,8 @@ type parser struct {
 	// entry is what the last line held, and clock its time.
 	entry entry
 	clock clock
-	// around names the wrappers of the line in hand, outermost first, and named is the last that Formats got.
-	around, named [maxDepth + 1]string
+	// depth is how many wrappers are around the line in hand.
+	depth int
 	// outerTime is a wrapper's time, for a format that leaves its own there.
 	outerTime string
 
@@ -30,9 +29,9 @@ type parser struct {
 	recent     recentIDs
 }
 
-// parse fills p.entry from a line that lay inside so many wrappers. A format is tried before any wrapper,
-// since some formats start as a wrapper does, with a time.
-func (p *parser) parse(line string, depth int) error {
+// parse fills p.entry from a line. A format is tried before any wrapper, since some formats start
+// as a wrapper does, with a time.
+func (p *parser) parse(line string) error {
 	// A log that was truncated under a running server starts with NULs.
 	for line != "" && (line[0] == ' ' || line[0] == '\t' || line[0] == 0) {
 		line = line[1:]
@@ -40,26 +39,23 @@ func (p *parser) parse(line string, depth int) error {
 	if line == "" {
 		return errAside
 	}
-	err := p.text(line)
-	if err == errMalformed && line[0] == '{' {
-		return p.json(line, depth)
+	switch err := p.text(line); {
+	case err != errMalformed:
+		return err
+	case line[0] == '{':
+		return p.json(line)
 	}
-	if err == errMalformed {
-		return p.prefixed(line, depth)
-	}
-	if err == nil {
-		p.name(depth)
-	}
-	return err
+	return p.prefixed(line)
 }
 
 // inside parses what a wrapper held.
-func (p *parser) inside(wrapper, line string, depth int) error {
-	if depth == maxDepth {
+func (p *parser) inside(line string) error {
+	if p.depth == maxDepth {
 		return errMalformed
 	}
-	p.around[depth] = wrapper
-	return p.parse(strings.TrimRight(line, "\r\n"), depth+1)
+	p.depth++
+	defer func() { p.depth-- }()
+	return p.parse(strings.TrimRight(line, "\r\n"))
 }
 
 // text reads the formats that are not JSON.
@@ -84,20 +80,4 @@ func (p *parser) text(line string) error {
 		return p.haproxy(line)
 	}
 	return err
-}
-
-// name adds the entry's format, with its wrappers, to the stats.
-func (p *parser) name(depth int) {
-	const most = 10
-	p.around[depth] = p.entry.format
-	if slices.Equal(p.around[:depth+1], p.named[:depth+1]) {
-		return
-	}
-	p.named = p.around
-	names := slices.Clone(p.around[:depth+1])
-	slices.Reverse(names)
-	name := strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), " in ")
-	if len(p.stats.Formats) < most && !slices.Contains(p.stats.Formats, name) {
-		p.stats.Formats = append(p.stats.Formats, name)
-	}
 }

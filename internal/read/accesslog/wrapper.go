@@ -12,19 +12,16 @@ const (
 )
 
 // prefixes are what wrappers put before a line. The first that fits is taken off.
-var prefixes = []struct {
-	wrapper string
-	pattern *regexp.Regexp
-}{
-	{"Docker Compose", regexp.MustCompile(`^[\w.@-]+ +\|(?: |$)`)},
-	{"kubectl", regexp.MustCompile(`^\[pod/[^\] ]+\] ?`)},
-	// RFC 5424, perhaps with the length that frames it over TCP.
-	{"syslog", regexp.MustCompile(`^(?:\d+ )?<\d+>1 (?:\S+ ){5}(?:-|(?:\[(?:[^\]\\]|\\.)*\])+) ?\x{feff}?`)},
-	// RFC 3164, rsyslog's files and journalctl.
-	{"syslog", regexp.MustCompile(`^(?:(?:\d+ )?<\d+>)?` + syslogTime + ` (?:[\w.:-]+ )??` + syslogTag)},
+var prefixes = []*regexp.Regexp{
+	regexp.MustCompile(`^[\w.@-]+ +\|(?: |$)`), // Docker Compose
+	regexp.MustCompile(`^\[pod/[^\] ]+\] ?`),   // kubectl
+	// RFC 5424's syslog, perhaps with the length that frames it over TCP.
+	regexp.MustCompile(`^(?:\d+ )?<\d+>1 (?:\S+ ){5}(?:-|(?:\[(?:[^\]\\]|\\.)*\])+) ?\x{feff}?`),
+	// RFC 3164's syslog, rsyslog's files and journalctl.
+	regexp.MustCompile(`^(?:(?:\d+ )?<\d+>)?` + syslogTime + ` (?:[\w.:-]+ )??` + syslogTag),
 	// docker logs and kubectl logs with --timestamps, and CloudWatch's exports.
-	{"timestamped lines", regexp.MustCompile(`^` + isoTime + `(?:[ \t]|$)`)},
-	{"grep's output", regexp.MustCompile(`^[\w./-]*(?:log|\.gz)[\w.-]*:`)},
+	regexp.MustCompile(`^` + isoTime + `(?:[ \t]|$)`),
+	regexp.MustCompile(`^[\w./-]*(?:log|\.gz)[\w.-]*:`), // grep
 }
 
 var (
@@ -51,30 +48,30 @@ var (
 )
 
 // prefixed reads a line that is in no format as it stands.
-func (p *parser) prefixed(line string, depth int) error {
+func (p *parser) prefixed(line string) error {
 	if strings.IndexByte(line, '\x1b') >= 0 && colour.MatchString(line) {
-		return p.inside("", colour.ReplaceAllString(line, ""), depth)
+		return p.inside(colour.ReplaceAllString(line, ""))
 	}
 	// Patterns are quicker on a short text.
 	head := line[:min(len(line), 128)]
 	if m := criPrefix.FindStringSubmatch(head); m != nil {
-		return p.piece("a container's log", m[1], line[len(m[0]):], m[2] == "P", depth)
+		return p.piece(m[1], line[len(m[0]):], m[2] == "P")
 	}
 	if strings.Contains(head, "\t") {
 		if m := caddyConsole.FindStringSubmatch(head); m != nil {
-			return p.caddyConsole(m[1], m[2], line, depth)
+			return p.caddyConsole(m[1], m[2], line)
 		}
 	}
 	if message.MatchString(head) {
 		return errMessage
 	}
 	for _, prefix := range prefixes {
-		if at := prefix.pattern.FindStringIndex(line); at != nil {
-			return p.inside(prefix.wrapper, line[at[1]:], depth)
+		if at := prefix.FindStringIndex(line); at != nil {
+			return p.inside(line[at[1]:])
 		}
 	}
 	if at := laterClient.FindStringSubmatchIndex(line); at != nil && p.Layout == nil {
-		err := p.inside("", line[at[2]:], depth)
+		err := p.inside(line[at[2]:])
 		p.seen.unknownPrefix = p.seen.unknownPrefix || err == nil
 		return err
 	}
@@ -82,23 +79,23 @@ func (p *parser) prefixed(line string, depth int) error {
 }
 
 // caddyConsole reads the time, level, logger, message and JSON that Caddy writes to a terminal.
-func (p *parser) caddyConsole(stamp, logger, line string, depth int) error {
+func (p *parser) caddyConsole(stamp, logger, line string) error {
 	_, object, ok := strings.Cut(line, "\t{")
 	if !ok || !strings.HasPrefix(logger, "http.log.access") {
 		return errMessage
 	}
-	return p.insideAt(stamp, "console lines", "{"+object, depth)
+	return p.insideAt(stamp, "{"+object)
 }
 
 // insideAt is inside, for a wrapper that may have taken the time out of its record.
-func (p *parser) insideAt(stamp, wrapper, line string, depth int) error {
+func (p *parser) insideAt(stamp, line string) error {
 	p.outerTime = stamp
 	defer func() { p.outerTime = "" }()
-	return p.inside(wrapper, line, depth)
+	return p.inside(line)
 }
 
 // piece joins the pieces into which a container runtime cuts a long line.
-func (p *parser) piece(wrapper, stream, text string, more bool, depth int) error {
+func (p *parser) piece(stream, text string, more bool) error {
 	start := &p.unfinished[0]
 	if stream == "stderr" {
 		start = &p.unfinished[1]
@@ -115,46 +112,45 @@ func (p *parser) piece(wrapper, stream, text string, more bool, depth int) error
 	if len(line) > MaxLine {
 		return errTooLong
 	}
-	return p.inside(wrapper, line, depth)
+	return p.inside(line)
 }
 
 // envelopes are the keys under which shippers keep a line, or the object that it was.
-var envelopes = []struct{ wrapper, key string }{
-	{"a container's log", "log"}, // Docker, Fluent Bit, Fluentd
-	{"the journal", "MESSAGE"},
-	{"Google Cloud Logging", "textPayload"},
-	{"Google Cloud Logging", "jsonPayload"},
-	{"a shipper's JSON", "event.original"}, // Filebeat, Logstash
-	{"a shipper's JSON", "message"},        // those, Vector, CloudWatch
-	{"a shipper's JSON", "@message"},       // CloudWatch Logs Insights
-	{"a shipper's JSON", "_source"},        // Elasticsearch
-	{"a shipper's JSON", "line"},           // Loki
+var envelopes = []string{
+	"log",                        // Docker, Fluent Bit, Fluentd
+	"MESSAGE",                    // the journal
+	"textPayload", "jsonPayload", // Google Cloud Logging
+	"event.original", // Filebeat, Logstash
+	"message",        // those, Vector, CloudWatch
+	"@message",       // CloudWatch Logs Insights
+	"_source",        // Elasticsearch
+	"line",           // Loki
 }
 
 var envelopeKeys = of("stream logtag _p timestamp")
 
 // envelope reads what a shipper's record holds.
-func (p *parser) envelope(r *record, depth int) error {
+func (p *parser) envelope(r *record) error {
 	const dockerPiece = 16 << 10
-	for _, e := range envelopes {
-		switch value := r.values[e.key]; {
-		case e.key == "jsonPayload" && value.IsObject():
-			return p.insideAt(r.values["timestamp"].Str, e.wrapper, value.Raw, depth)
-		case e.key == "_source" && value.IsObject():
-			return p.inside(e.wrapper, value.Raw, depth)
-		case e.key == "MESSAGE" && value.IsArray(): // the journal's way with text that is not printable
+	for _, key := range envelopes {
+		switch value := r.values[key]; {
+		case key == "jsonPayload" && value.IsObject():
+			return p.insideAt(r.values["timestamp"].Str, value.Raw)
+		case key == "_source" && value.IsObject():
+			return p.inside(value.Raw)
+		case key == "MESSAGE" && value.IsArray(): // the journal's way with text that is not printable
 			var line []byte
 			for _, b := range value.Array() {
 				line = append(line, byte(b.Int()))
 			}
-			return p.inside(e.wrapper, string(line), depth)
+			return p.inside(string(line))
 		case !strings.HasPrefix(value.Raw, `"`):
 		case hasAny(r, "stream"):
 			more := r.values["logtag"].Str == "P" || r.values["_p"].Str == "P" ||
 				len(value.Str) == dockerPiece && !strings.HasSuffix(value.Str, "\n")
-			return p.piece(e.wrapper, r.values["stream"].Str, value.Str, more, depth)
+			return p.piece(r.values["stream"].Str, value.Str, more)
 		default:
-			return p.inside(e.wrapper, value.Str, depth)
+			return p.inside(value.Str)
 		}
 	}
 	return errMalformed

@@ -22,6 +22,8 @@ type Config struct {
 	DraftSite *verdict.Site
 	Lists     []Ranges
 	Format    accesslog.Options
+	// problems are the warnings and errors so far, which the Result carries.
+	problems []string
 }
 
 // An analysis is the running tally of any number of logs.
@@ -45,8 +47,10 @@ type analysis struct {
 	servedFrom folders
 	// requests counts everyone's, and withAgent and withTarget those that have these fields.
 	requests, withAgent, withTarget int
-	// judged and unjudged are crawlers' requests for pages.
-	judged, unjudged int
+	// Crawlers' requests for pages were judged, or came too early for the first known version to bind them.
+	judged, tooEarly int
+	// maybeExcused were excused only because charges could not tell them from others that had an excuse.
+	maybeExcused int
 	// rewritable counts the judged requests whose URL may not be as it was sent, and rewritten is set if a log
 	// bears that out.
 	rewritable int
@@ -172,6 +176,7 @@ func (a *analysis) count(v *visit) {
 		t.RobotsStatuses[v.Status]++
 		if v.isGet() && isFinal(v.Status) {
 			a.answers.add(who, v.Status, now, "")
+			t.fileAnswers[v.Status]++
 		}
 	} else if !isCrawling(v.Method) {
 		t.posted = t.posted || isServed(v.Status) && v.Method != "OPTIONS"
@@ -208,7 +213,7 @@ func (a *analysis) judge(t *tally, who party, v *visit) {
 		a.notePage(t, who, v)
 	}
 	if !known {
-		a.unjudged++
+		a.tooEarly++
 		return
 	}
 	a.judged++

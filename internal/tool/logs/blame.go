@@ -48,10 +48,8 @@ func chargeOf(version int, judged verdict.Verdict, v *visit) charge {
 	}
 }
 
-// blame settles the charges. It returns how many requests were excused only
-// because the timedCounter could not tell them from others that had an excuse.
-func (a *analysis) blame(excuseFor func(party) excuse) (doubtful int) {
-	upheld := itemiser{}
+// blame settles the charges.
+func (a *analysis) blame(excuseFor func(party) excuse) {
 	for key, e := range a.charges.entries {
 		t := a.tallies[key.tally]
 		switch some, all := excuseFor(key.party).covers(e); {
@@ -60,7 +58,7 @@ func (a *analysis) blame(excuseFor func(party) excuse) (doubtful int) {
 			t.Excused += e.count
 			t.Uninformed += e.count
 			if !all {
-				doubtful += e.count
+				a.maybeExcused += e.count
 			}
 		case key.kind == tooFast:
 			t.TooFast += e.count
@@ -70,52 +68,44 @@ func (a *analysis) blame(excuseFor func(party) excuse) (doubtful int) {
 			t.Unsure += e.count
 		default:
 			t.confirmed = t.confirmed || key.kind.verified
-			upheld.add(t, key.kind, e)
+			t.Blocked += e.count
+			t.broken.add(key.kind, e)
 		}
 	}
-	for t, rules := range upheld {
-		for _, sum := range rules {
-			t.Blocked, t.Served, t.Refused = t.Blocked+sum.count, t.Served+sum.served, t.Refused+sum.refused
-		}
-		t.Rules = breachesOf(rules, func(version int32) verdict.Site { return a.history[version].Site })
-	}
-	drafted := itemiser{}
 	for key, e := range a.drafted.entries {
-		drafted.add(a.tallies[key.tally], key.kind, e)
+		a.tallies[key.tally].drafted.add(key.kind, e)
 	}
-	for t, rules := range drafted {
-		t.DraftRules = breachesOf(rules, func(int32) verdict.Site { return *a.config.DraftSite })
+	for _, t := range a.tallies {
+		for _, sum := range t.broken {
+			t.Served, t.Refused = t.Served+sum.served, t.Refused+sum.refused
+		}
+		t.Rules = t.broken.breaches(func(version int32) verdict.Site { return a.history[version].Site })
+		t.DraftRules = t.drafted.breaches(func(int32) verdict.Site { return *a.config.DraftSite })
 	}
-	return doubtful
 }
 
-// An itemiser sums each crawler's charges by rule.
-type itemiser map[*tally]map[rule]*item
+// byRule sums one crawler's charges.
+type byRule map[rule]ruleSum
 
-type item struct {
+type ruleSum struct {
 	entry
 	served, refused int
 }
 
-func (sums itemiser) add(t *tally, c charge, e *entry) {
-	if sums[t] == nil {
-		sums[t] = map[rule]*item{}
-	}
-	if sums[t][c.rule] == nil {
-		sums[t][c.rule] = new(item)
-	}
-	sum := sums[t][c.rule]
+func (rules byRule) add(c charge, e *entry) {
+	sum := rules[c.rule]
 	sum.merge(e)
 	if c.served {
 		sum.served += e.count
 	} else if c.refused {
 		sum.refused += e.count
 	}
+	rules[c.rule] = sum
 }
 
-func breachesOf(rules map[rule]*item, siteOf func(version int32) verdict.Site) Breaches {
+func (rules byRule) breaches(siteOf func(version int32) verdict.Site) Breaches {
 	const mostRules = 100
-	var list Breaches
+	list := Breaches{}
 	for r, sum := range rules {
 		site := siteOf(r.version)
 		list = append(list, Breach{

@@ -67,7 +67,7 @@ func (list Harms) String() string {
 }
 
 func (c Crawler) notes() string {
-	var notes []string
+	var notes sentences
 	switch {
 	case c.IgnoresRobotsTxt:
 		notes = append(notes, "never promised to obey")
@@ -76,28 +76,13 @@ func (c Crawler) notes() string {
 	case c.TooFast > 0 && c.CrawlDelay != nil:
 		notes = append(notes, fmt.Sprintf("asked to wait %gs", *c.CrawlDelay))
 	}
-	if c.Refused > 0 {
-		notes = append(notes, fmt.Sprintf("%s refused, %s served", words.Number(c.Refused), words.Number(c.Served)))
-	}
-	if c.Uninformed > 0 {
-		notes = append(notes, words.Number(c.Uninformed)+" excused, as it was not given the file")
-	}
-	if n := c.Excused - c.Uninformed; n > 0 {
-		notes = append(notes, words.Number(n)+" excused by an earlier version")
-	}
-	if c.Unsure > 0 {
-		notes = append(notes, words.Number(c.Unsure)+" may be blocked, if not rewritten")
-	}
-	if c.Claimed && c.Verified > 0 {
-		notes = append(notes, "no verified request broke the file")
-	} else if c.Claimed {
-		notes = append(notes, "name not verified")
-	}
-	if c.Verified == c.Requests {
-		notes = append(notes, "verified")
-	} else if c.Verified > 0 {
-		notes = append(notes, words.Number(c.Verified)+" verified")
-	}
+	notes.add(c.Refused > 0, "%s refused, %s served", words.Number(c.Refused), words.Number(c.Served))
+	notes.add(c.Uninformed > 0, "%s excused, as it was not given the file", words.Number(c.Uninformed))
+	notes.add(c.Excused > c.Uninformed, "%s excused by an earlier version", words.Number(c.Excused-c.Uninformed))
+	notes.add(c.Unsure > 0, "%s may be blocked, if not rewritten", words.Number(c.Unsure))
+	notes.add(c.Claimed && c.Verified == 0, "name not verified")
+	notes.add(c.Claimed && c.Verified > 0, "no verified request broke the file")
+	notes.add(c.Verified > 0, "%s verified", words.Number(c.Verified))
 	return strings.Join(notes, "; ")
 }
 

@@ -41,7 +41,7 @@ func TestOnlyAVerifiedRequestConvictsASearchEngine(t *testing.T) {
 func TestARewrittenURLBlamesNoOne(t *testing.T) {
 	const rewritten = `{"time":"2026-03-01T00:00:00Z","uri":"/cart.php","status":200,"ua":"GPTBot/1"}`
 	config := Config{Versions: []Version{undated("Disallow: /cart")}}
-	if r := analyse(t, config, rewritten); r.Breached() || r.Unjudged() == nil || r.Crawlers[0].Unsure != 1 {
+	if r := analyse(t, config, rewritten); r.Breached() || r.Unjudged == nil || r.Crawlers[0].Unsure != 1 {
 		t.Errorf("alone: %s", r.Verdict())
 	}
 	r := analyse(t, config, rewritten, line("192.0.2.1", 0, "/a", gptbot))
@@ -52,7 +52,7 @@ func TestARewrittenURLBlamesNoOne(t *testing.T) {
 		t.Error("a second log hid the evidence of the first")
 	}
 	config.TrustURLs = true
-	if r := analyse(t, config, rewritten); !r.Breached() || r.Unjudged() != nil {
+	if r := analyse(t, config, rewritten); !r.Breached() || r.Unjudged != nil {
 		t.Errorf("trusted: %s", r.Verdict())
 	}
 	layout, err := accesslog.ParseLayout("$time_iso8601|$uri|$http_user_agent")
@@ -60,7 +60,7 @@ func TestARewrittenURLBlamesNoOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	config.TrustURLs, config.Format.Layout = false, layout
-	if r := analyse(t, config, "2026-03-01T00:00:00+00:00|/cart|GPTBot/1"); r.Breached() || r.Unjudged() == nil {
+	if r := analyse(t, config, "2026-03-01T00:00:00+00:00|/cart|GPTBot/1"); r.Breached() || r.Unjudged == nil {
 		t.Errorf("in a layout: %s", r.Verdict())
 	}
 }

@@ -100,9 +100,9 @@ func TestVerifyAgainstADNSServer(t *testing.T) {
 	} {
 		config := Config{Versions: []Version{undated("Disallow: /")}, Request: Request{Resolver: resolver}}
 		r := analyse(t, config, line(c.address, 0, "/", googlebot))
-		got, warned := r.Crawlers[0], strings.Contains(strings.Join(r.Caveats(), ""), "DNS gave no answer")
+		got, warned := r.Crawlers[0], strings.Contains(strings.Join(r.Caveats, ""), "DNS gave no answer")
 		if got.Impostor != (c.want == impostor) || (got.Verified == 1) != (c.want == genuine) || warned != (c.want == unchecked) {
-			t.Errorf("%s: impostor %t, %d verified; %q", c.name, got.Impostor, got.Verified, r.Caveats())
+			t.Errorf("%s: impostor %t, %d verified; %q", c.name, got.Impostor, got.Verified, r.Caveats)
 		}
 	}
 }

@@ -92,8 +92,8 @@ func TestACrawlerIsExcusedWhileItHadNoFile(t *testing.T) {
 		if blocked+excused != 1 || (excused == 1) != c.excused || r.Breached() == c.excused {
 			t.Errorf("%s: %d blocked, %d excused", c.name, blocked, excused)
 		}
-		if c.excused && !strings.Contains(strings.Join(r.Caveats(), ""), "was not served") {
-			t.Errorf("%s: no warning in %q", c.name, r.Caveats())
+		if c.excused && !strings.Contains(strings.Join(r.Caveats, ""), "was not served") {
+			t.Errorf("%s: no warning in %q", c.name, r.Caveats)
 		}
 	}
 }
@@ -115,8 +115,8 @@ func TestPastItsCapTheCounterErrsForTheCrawlerInAnyOrder(t *testing.T) {
 	r := analyse(t, config, strings.Join(lines, ""))
 	got := r.Crawlers[0]
 	if got.Blocked+got.Excused != requests || got.Excused <= excused || got.Excused > excused+4 ||
-		!strings.Contains(strings.Join(r.Caveats(), ""), "excused wrongly") {
-		t.Errorf("%d blocked, %d excused; %q", got.Blocked, got.Excused, r.Caveats())
+		!strings.Contains(strings.Join(r.Caveats, ""), "excused wrongly") {
+		t.Errorf("%d blocked, %d excused; %q", got.Blocked, got.Excused, r.Caveats)
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 	if shuffled := analyse(t, config, strings.Join(lines, "")).Crawlers[0]; !reflect.DeepEqual(got, shuffled) {

@@ -143,12 +143,11 @@ func (a *analysis) findHarms(answers map[party][]reply) {
 			}
 		}
 	}
-	hostNames := a.hosts.byID()
 	for who, replies := range answers {
-		a.tallies[who.tally].findOutages(replies, pages[who], fileServed[who.host], hostNames[who.host])
+		a.tallies[who.tally].findOutages(replies, pages[who], fileServed[who.host], a.hosts.byID[who.host])
 	}
 	for who, replies := range pages {
-		a.findRefusals(who, replies, hostNames[who.host])
+		a.findRefusals(who, replies, a.hosts.byID[who.host])
 	}
 }
 

@@ -114,9 +114,9 @@ func TestBehindACDNALockoutIsNoAllClear(t *testing.T) {
 		config := Config{Versions: []Version{undated("")}, Lists: []Ranges{ranges}}
 		config.Format.Forwarded = c.forwarded
 		r := analyse(t, config, strings.ReplaceAll(log, "\n", ` "`+c.header+"\"\n"))
-		advised := strings.Contains(fmt.Sprint(r.Caveats()), "add --forwarded")
+		advised := strings.Contains(fmt.Sprint(r.Caveats), "add --forwarded")
 		if !strings.HasPrefix(r.Verdict(), c.want) || advised != c.advised {
-			t.Errorf("%s: %q, %q", c.name, r.Verdict(), r.Caveats())
+			t.Errorf("%s: %q, %q", c.name, r.Verdict(), r.Caveats)
 		}
 	}
 }

@@ -35,13 +35,15 @@ func (h *host) key() int32 {
 type hosts struct {
 	only string
 	// alike is set if the user says that all have the same robots.txt.
-	alike      bool
-	byName     map[string]*host
+	alike  bool
+	byName map[string]*host
+	// byID has their names. The hosts past the cap have none.
+	byID       map[int32]string
 	overflowed bool
 }
 
 func newHosts(only string) (*hosts, error) {
-	h := &hosts{byName: map[string]*host{}, alike: only == "all"}
+	h := &hosts{byName: map[string]*host{}, byID: map[int32]string{}, alike: only == "all"}
 	if only == "" || h.alike {
 		return h, nil
 	}
@@ -74,18 +76,10 @@ func (h *hosts) note(logged string) (at *host, wanted bool) {
 			return nil, wanted
 		}
 		at = &host{name: strings.Clone(name), id: int32(len(h.byName)), wanted: wanted}
-		h.byName[at.name] = at
+		h.byName[at.name], h.byID[at.id] = at, at.name
 	}
 	at.requests++
 	return at, at.wanted
-}
-
-func (h *hosts) byID() map[int32]string {
-	names := map[int32]string{}
-	for name, at := range h.byName {
-		names[at.id] = name
-	}
-	return names
 }
 
 // mixed returns the sites that served crawlers, if there are several and the user has not said which has the file.

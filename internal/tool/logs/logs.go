@@ -61,118 +61,104 @@ type Request struct {
 	Progress func(requests int)
 }
 
-// A job is one run.
-type job struct {
-	Request
-	// problems are the warnings and errors so far, which the Result carries.
-	problems []string
-}
-
 // Run reads every log that it can. If ctx ends first, it reports on what it has read.
 func Run(ctx context.Context, r Request) (*Result, error) {
-	j := &job{Request: r}
-	config, err := j.config(ctx)
-	if err != nil {
+	config := Config{Request: r, Format: accesslog.Options{Forwarded: r.Forwarded}}
+	if err := config.load(ctx); err != nil {
 		return nil, err
 	}
 	a, err := newAnalysis(config)
 	if err != nil {
 		return nil, err
 	}
-	j.readLogs(ctx, a)
-	result, err := a.Result()
-	if err != nil {
-		return nil, err
-	}
-	result.ReadProblems = j.problems
-	return result, nil
+	a.readLogs(ctx)
+	return a.Result()
 }
 
-func (j *job) config(ctx context.Context) (config Config, err error) {
-	config = Config{Request: j.Request, Format: accesslog.Options{Forwarded: j.Forwarded}}
-	if j.Layout != "" {
-		if config.Format.Layout, err = accesslog.ParseLayout(j.Layout); err != nil {
-			return config, field.Errorf("%v: %w", field.Name("log_format"), err)
+// load reads all that the request names, but for the logs.
+func (c *Config) load(ctx context.Context) (err error) {
+	if c.Layout != "" {
+		if c.Format.Layout, err = accesslog.ParseLayout(c.Layout); err != nil {
+			return field.Errorf("%v: %w", field.Name("log_format"), err)
 		}
 	}
-	if config.Versions, err = j.versions(ctx); err != nil {
-		return config, err
+	if c.Versions, err = c.versions(ctx); err != nil {
+		return err
 	}
-	if j.Draft != "" {
-		src, err := j.Load(ctx, j.Draft)
+	if c.Draft != "" {
+		src, err := c.Load(ctx, c.Draft)
 		if err != nil {
-			return config, err
+			return err
 		}
-		config.DraftSite = new(verdict.SiteOf(src))
+		c.DraftSite = new(verdict.SiteOf(src))
 	}
-	for _, arg := range j.Ranges {
-		ranges, err := j.loadRanges(splitOwner(arg))
-		if err != nil {
-			return config, err
+	for _, arg := range c.Ranges {
+		if err := c.loadRanges(splitOwner(arg)); err != nil {
+			return err
 		}
-		config.Lists = append(config.Lists, ranges)
 	}
-	return config, nil
+	return nil
 }
 
-func (j *job) versions(ctx context.Context) (versions []Version, _ error) {
-	if j.Archive != "" {
-		stored, err := archive.Open(j.Archive)
+func (c *Config) versions(ctx context.Context) (versions []Version, _ error) {
+	if c.Archive != "" {
+		stored, err := archive.Open(c.Archive)
 		if err != nil {
 			return nil, err
 		}
 		defer stored.Close()
-		return archivedVersions(ctx, past.New(stored, j.At), j.Host)
+		return archivedVersions(ctx, past.New(stored, c.At), c.Host)
 	}
-	for _, arg := range j.Robots {
+	for _, arg := range c.Robots {
 		name, since, err := splitDate(arg)
 		if err != nil {
 			return nil, err
 		}
-		src, err := j.Load(ctx, name)
+		src, err := c.Load(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		versions = append(versions, Version{Site: verdict.SiteOf(src), Since: since})
-		j.problems = append(j.problems, src.Warnings()...)
+		c.problems = append(c.problems, src.Warnings()...)
 	}
 	return versions, nil
 }
 
-func (j *job) loadRanges(owners, name string) (Ranges, error) {
-	f, err := j.Open(name)
+func (c *Config) loadRanges(owners, name string) error {
+	f, err := c.Open(name)
 	if err != nil {
-		return Ranges{}, err
+		return err
 	}
 	defer f.Close()
 	ranges, err := readRanges(f, owners, name)
 	if err != nil {
-		return Ranges{}, fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	return ranges, nil
+	c.Lists = append(c.Lists, ranges)
+	return nil
 }
 
-func (j *job) readLogs(ctx context.Context, a *analysis) {
+func (a *analysis) readLogs(ctx context.Context) {
 	seen := map[string]bool{}
-	for _, name := range j.Logs {
+	for _, name := range a.config.Logs {
 		if seen[filepath.Clean(name)] {
-			j.warn(name + " is given twice, and read once")
+			a.warn(name + " is given twice, and read once")
 			continue
 		}
 		seen[filepath.Clean(name)] = true
-		err := j.readLog(ctx, a, name)
+		err := a.readLog(ctx, name)
 		if ctx.Err() != nil {
-			j.fail(errors.New("interrupted: the report covers only what was read"))
+			a.fail(errors.New("interrupted: the report covers only what was read"))
 			return
 		}
 		if err != nil {
-			j.fail(err)
+			a.fail(err)
 		}
 	}
 }
 
-func (j *job) readLog(ctx context.Context, a *analysis, name string) error {
-	f, err := j.Open(name)
+func (a *analysis) readLog(ctx context.Context, name string) error {
+	f, err := a.config.Open(name)
 	if err != nil {
 		return err
 	}
@@ -182,31 +168,31 @@ func (j *job) readLog(ctx context.Context, a *analysis, name string) error {
 	}
 	stats, err := a.Read(ctx, f)
 	if stats.Requests > 0 && stats.Unreadable > 0 {
-		j.warn(fmt.Sprintf("%s: skipped %s of %s", name, words.Count(stats.Unreadable, "unreadable line"),
+		a.warn(fmt.Sprintf("%s: skipped %s of %s", name, words.Count(stats.Unreadable, "unreadable line"),
 			words.Number(stats.Requests+stats.Unreadable)))
 		// The lines hold visitors' addresses, so they stay out of a page that is passed on.
 		for _, s := range stats.Samples {
-			j.Warn(fmt.Sprintf("%s:%d: %v: %s", name, s.Line, s.Err, words.Shorten(report.Visible(s.Text), 120)))
+			a.config.Warn(fmt.Sprintf("%s:%d: %v: %s", name, s.Line, s.Err, words.Shorten(report.Visible(s.Text), 120)))
 		}
 	}
 	for _, warning := range stats.Warnings {
-		j.warn(name + ": " + warning)
+		a.warn(name + ": " + warning)
 	}
 	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if err == nil && stats.Requests == 0 {
-		j.warn(name + " holds no requests")
+		a.warn(name + " holds no requests")
 	}
 	return err
 }
 
-func (j *job) warn(message string) {
-	j.Warn(message)
-	j.problems = append(j.problems, message)
+func (a *analysis) warn(message string) {
+	a.config.Warn(message)
+	a.config.problems = append(a.config.problems, message)
 }
 
-func (j *job) fail(err error) {
-	j.Fail(err)
-	j.problems = append(j.problems, err.Error())
+func (a *analysis) fail(err error) {
+	a.config.Fail(err)
+	a.config.problems = append(a.config.problems, err.Error())
 }

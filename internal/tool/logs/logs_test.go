@@ -115,8 +115,8 @@ func TestPacePastItsCapBlamesNoOneAndSaysSo(t *testing.T) {
 	for _, n := range r.Activity[0] {
 		charted += n
 	}
-	if r.Crawlers[0].TooFast != 0 || len(r.Caveats()) != 1 || charted != r.Requests || len(r.Activity[0]) > 122 {
-		t.Errorf("%d too fast; %d of %d charted in %d periods; %q", r.Crawlers[0].TooFast, charted, r.Requests, len(r.Activity[0]), r.Caveats())
+	if r.Crawlers[0].TooFast != 0 || len(r.Caveats) != 1 || charted != r.Requests || len(r.Activity[0]) > 122 {
+		t.Errorf("%d too fast; %d of %d charted in %d periods; %q", r.Crawlers[0].TooFast, charted, r.Requests, len(r.Activity[0]), r.Caveats)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,23 +39,26 @@ type Result struct {
 	File, Draft string
 	Rules       []Rule
 
-	FirstStep Step
-	Remedy    Remedy
-	Training  Training
+	Remedy   Remedy
+	Training Training
 	// NowRefused are the crawlers that the server has refused since it last gave them a blocked URL.
 	NowRefused []string
 
-	Doubts Doubts
-	// NothingJudged is set if no crawler's request could be held against the file.
-	NothingJudged bool
+	// Unserved were told that there is no file, although it has something to say to them.
+	Unserved Answered
+	// Unconfirmed are search crawlers that never passed a check, and were turned away. A real one
+	// that is locked out looks so if the log has a CDN's addresses.
+	Unconfirmed Answered
+	// Unjudged says why no crawler's request could be held against the file, or is nil if some could.
+	Unjudged error
 	// MaybeNewer is set if the file has no date, and the blame suggests that it is newer than the logs.
 	MaybeNewer bool
-	// ReadProblems are the warnings and errors that reading the files gave.
-	ReadProblems []string
+	// ReadProblems are the warnings and errors that reading the files gave, and Caveats those about the judgement.
+	ReadProblems, Caveats []string
 }
 
-// A Total sums the fields of the same names over all crawlers and impostors.
-type Total struct{ Requests, Blocked, Served, Refused, TooFast, Unsure, DraftBlocked, DraftAllowed int }
+// A Total sums the fields of the same names over all crawlers and impostors. Forged are impostors' requests.
+type Total struct{ Requests, Forged, Blocked, Served, Refused, TooFast, Unsure, DraftBlocked, DraftAllowed int }
 
 func (t *Total) add(c Crawler) {
 	t.Requests += c.Requests
@@ -65,6 +69,48 @@ func (t *Total) add(c Crawler) {
 	t.Unsure += c.Unsure
 	t.DraftBlocked += c.DraftBlocked
 	t.DraftAllowed += c.DraftAllowed
+	if c.Impostor {
+		t.Forged += c.Requests
+	}
+}
+
+// Answered names some crawlers, and the statuses that they got.
+type Answered struct {
+	Crawlers []string
+	Statuses Statuses
+}
+
+func (a Answered) with(crawler string, statuses Statuses) Answered {
+	if len(statuses) == 0 {
+		return a
+	}
+	all := maps.Clone(statuses)
+	for status, n := range a.Statuses {
+		all[status] += n
+	}
+	return Answered{append(a.Crawlers, crawler), all}
+}
+
+func (a Answered) any() bool { return a.Crawlers != nil }
+
+// Offenders names the crawlers that broke a part of the file that binds them.
+func (r *Result) Offenders() []string { return r.names(func(c Crawler) bool { return c.Broke }) }
+
+// Breached reports whether anyone broke the file under a crawler's name, other than a known impostor.
+func (r *Result) Breached() bool { return slices.ContainsFunc(r.Crawlers, Crawler.inBreach) }
+
+// KeptOut names the search crawlers that the server kept out.
+func (r *Result) KeptOut() []string {
+	return r.names(func(c Crawler) bool { return len(c.Harms) > 0 && c.Harms[0].Grave })
+}
+
+func (r *Result) names(test func(Crawler) bool) (names []string) {
+	for _, c := range r.Crawlers {
+		if test(c) {
+			names = append(names, c.Agent)
+		}
+	}
+	return names
 }
 
 // A Rule is an Allow or Disallow line, and how many crawlers' requests it decides.
@@ -88,7 +134,7 @@ func (a *analysis) Result() (*Result, error) {
 	}
 	a.pace.settle(a.timed)
 	answers := repliesOf(&a.answers)
-	maybeExcused := a.blame(a.excuses(answers))
+	a.blame(a.excuses(answers))
 	a.findHarms(answers)
 	tallies := slices.SortedStableFunc(slices.Values(a.tallies), func(a, b *tally) int {
 		return cmp.Or(b.Requests-a.Requests, strings.Compare(a.name(), b.name()))
@@ -98,15 +144,16 @@ func (a *analysis) Result() (*Result, error) {
 		Narrowed: a.crawlers.only != nil, SeveralHosts: len(a.hosts.names(true)) > 1,
 		Start: a.calendar.start(), Period: time.Duration(a.calendar.width) * time.Second,
 		File: a.history.current().Name, Rules: a.rules(),
-		Remedy: a.remedy(tallies), Training: trainingOf(tallies), Doubts: a.doubts(tallies, answers),
+		Remedy: a.remedy(tallies), ReadProblems: a.config.problems,
 	}
-	r.Doubts.MaybeExcused = maybeExcused
-	r.NothingJudged = r.Doubts.Rewritten == a.judged && a.judged+a.unjudged > 0
 	for _, t := range tallies {
 		c := t.result()
 		r.Crawlers = append(r.Crawlers, c)
 		r.Activity = append(r.Activity, a.calendar.activity(t))
 		r.Total.add(c)
+		r.Training.add(t)
+		r.Unserved = r.Unserved.with(t.Agent, t.toldOfNoFile())
+		r.Unconfirmed = r.Unconfirmed.with(t.Agent, t.refusedUnconfirmed())
 		if t.latest.refused > t.latest.blocked {
 			r.NowRefused = append(r.NowRefused, c.Agent)
 		}
@@ -123,7 +170,10 @@ func (a *analysis) Result() (*Result, error) {
 	if a.config.DraftSite != nil {
 		r.Draft = a.config.DraftSite.Name
 	}
-	r.FirstStep = r.firstStep()
+	if why := a.whyUnjudged(); why != nil && (a.judged == 0 || a.rewritten && a.rewritable == a.judged) {
+		r.Unjudged = errors.New(nothingJudged + strings.Join(why, "; "))
+	}
+	r.Caveats = slices.Concat(a.fileCaveats(r), a.addressCaveats(r), a.capCaveats())
 	return r, nil
 }
 

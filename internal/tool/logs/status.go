@@ -1,11 +1,19 @@
 package logs
 
 import (
+	"maps"
+
 	"github.com/robots/robots/internal/engine/dialect"
 )
 
 // Statuses counts responses by their status, which is 0 if it was not logged.
 type Statuses map[int]int
+
+func (s Statuses) only(test func(status int) bool) Statuses {
+	kept := maps.Clone(s)
+	maps.DeleteFunc(kept, func(status, _ int) bool { return !test(status) })
+	return kept
+}
 
 // hungUp is what nginx logs when it is told to close the connection unanswered.
 const hungUp = 444

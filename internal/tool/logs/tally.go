@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/engine/catalogue"
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/tool/enforce"
 	"github.com/robots/robots/internal/verdict"
 )
@@ -58,6 +59,11 @@ type Crawler struct {
 	Unsure int `json:"unjudged_rewritten"`
 }
 
+func (c Crawler) inBreach() bool { return c.Broke || c.Claimed }
+
+// isDoubted reports whether the name is likelier to have been forged than the crawler to have broken the file.
+func (c Crawler) isDoubted() bool { return c.Claimed && !c.Broke }
+
 type tally struct {
 	Crawler
 	*crawler
@@ -70,6 +76,10 @@ type tally struct {
 	periods      map[int64]int
 	topAddresses topAddresses
 	servedFrom   folders
+	// fileAnswers are those of RobotsStatuses that say whether there is a file.
+	fileAnswers Statuses
+	// broken and drafted have its requests that each rule of the file, and of the draft, blocks.
+	broken, drafted byRule
 	// proxied counts the requests that failed their check, but name another client in X-Forwarded-For.
 	proxied int
 	// confirmed is set if a verified request broke the file.
@@ -84,9 +94,9 @@ type tally struct {
 func newTally(id int, c *crawler, h history, draft *verdict.Site) *tally {
 	m := c.member
 	t := &tally{crawler: c, id: int32(id), first: math.MaxInt64, last: math.MinInt64, periods: map[int64]int{}}
+	t.fileAnswers, t.broken, t.drafted = Statuses{}, byRule{}, byRule{}
 	t.Crawler = Crawler{
-		Agent: m.Label, RobotsStatuses: Statuses{}, Statuses: Statuses{},
-		Rules: Breaches{}, DraftRules: Breaches{}, Harms: Harms{},
+		Agent: m.Label, RobotsStatuses: Statuses{}, Statuses: Statuses{}, Harms: Harms{},
 	}
 	t.topAddresses = topAddresses{capacity: addressesOfOthers, counts: map[netip.Addr]bounds{}}
 	if known := m.Entry; known != nil {
@@ -131,6 +141,25 @@ func (t *tally) name() string {
 		return t.Agent + " (impostor)"
 	}
 	return t.Agent
+}
+
+// toldOfNoFile returns the answers that kept from a crawler a file that has something to say to it.
+func (t *tally) toldOfNoFile() Statuses {
+	if t.isImpostor() || t.CrawlDelay == nil && len(t.judges[len(t.judges)-1].RuleLines()) == 0 {
+		return nil
+	}
+	return t.fileAnswers.only(func(status int) bool {
+		missing := t.member.Agent.Dialect.Outcome(received(status), 0) == dialect.AllowAll
+		return missing || t.Uninformed > 0 && !isServed(status)
+	})
+}
+
+// refusedUnconfirmed returns the bad answers to the impostors of a search crawler that never passed a check.
+func (t *tally) refusedUnconfirmed() Statuses {
+	if !t.Impostor || !isSearch(t.Class) || t.own != nil && t.own.Verified > 0 {
+		return nil
+	}
+	return t.Statuses.only(isUnserved)
 }
 
 // result must follow the settling of the charges.

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"strings"
-	"time"
 
 	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -12,12 +11,8 @@ import (
 type Training struct {
 	// Allowed is let in by robots.txt and the server alike. Served last got a page that the file blocks.
 	Allowed, Served []string
-	// Refused was turned away by the server after it last got a page, if it ever did.
-	Refused []string
-	// Unserved is blocked, and now asks only for robots.txt, or for what is not there.
-	Unserved []string
-	// LastServed is when any of them last got a page.
-	LastServed time.Time
+	// KeptOut is turned away by the server, or is blocked and no longer takes pages.
+	KeptOut []string
 }
 
 // lastAnswers has the latest second at which a crawler got each kind of answer for a page, or 0.
@@ -39,34 +34,22 @@ func (l *lastAnswers) note(v *visit, allowed bool) {
 	}
 }
 
-func trainingOf(tallies []*tally) (r Training) {
-	var lastServed int64
-	for _, t := range tallies {
-		// A log with no statuses cannot say who got a page.
-		if t.Class != catalogue.AITraining || t.isImpostor() || t.Statuses[0] == t.Requests {
-			continue
-		}
-		last := t.latest
-		served := max(last.allowed, last.blocked)
-		lastServed = max(lastServed, served)
-		// It has kept coming for longer than a copy of the file lasts, and taken no page.
-		hasStopped := instant(t.last).Sub(instant(served)) > 24*time.Hour
-		switch {
-		case last.blocked > last.refused && !hasStopped:
-			r.Served = append(r.Served, t.Agent)
-		case t.mayFetchPages() && last.allowed >= last.refusedAllowed, last.allowed > last.refused && !hasStopped:
-			r.Allowed = append(r.Allowed, t.Agent)
-		case last.refused > 0:
-			r.Refused = append(r.Refused, t.Agent)
-		default:
-			r.Unserved = append(r.Unserved, t.Agent)
-		}
+func (r *Training) add(t *tally) {
+	// A log with no statuses cannot say who got a page.
+	if t.Class != catalogue.AITraining || t.isImpostor() || t.Statuses[0] == t.Requests {
+		return
 	}
-	if lastServed > 0 {
-		r.LastServed = instant(lastServed)
+	last := t.latest
+	// It has kept coming for longer than a copy of the file lasts, and taken no page.
+	hasStopped := between(max(last.allowed, last.blocked), t.last) > grace
+	// A crawler that was refused a blocked URL may be welcome elsewhere.
+	isWelcome := t.judges[len(t.judges)-1].Allowed(harm.AnyPage) && last.allowed >= last.refusedAllowed
+	switch {
+	case last.blocked > last.refused && !hasStopped:
+		r.Served = append(r.Served, t.Agent)
+	case isWelcome, last.allowed > last.refused && !hasStopped:
+		r.Allowed = append(r.Allowed, t.Agent)
+	default:
+		r.KeptOut = append(r.KeptOut, t.Agent)
 	}
-	return r
 }
-
-// mayFetchPages tells a crawler that was refused a blocked URL, and is welcome elsewhere, from one that is shut out.
-func (t *tally) mayFetchPages() bool { return t.judges[len(t.judges)-1].Allowed(harm.AnyPage) }

@@ -11,12 +11,12 @@ func TestWhetherTrainingIsNowKeptOut(t *testing.T) {
 		return strings.Replace(line("192.0.2.1", at, target, "GPTBot/1.2"), " 200 ", " "+status+" ", 1)
 	}
 	for _, c := range []struct{ rules, log, want string }{
-		{"Disallow: /", get(time.Hour, "/b", "403") + get(0, "/a", "200"), "are kept out: the server now refuses GPTBot"},
+		{"Disallow: /", get(time.Hour, "/b", "403") + get(0, "/a", "200"), "are now kept out: GPTBot"},
 		{"Disallow: /", get(0, "/b", "403") + get(time.Hour, "/a", "200"), "not kept out: GPTBot still got blocked pages"},
-		{"Disallow: /", get(0, "/robots.txt", "200"), "are kept out: GPTBot took no page"},
-		{"Disallow: /", get(0, "/a", "200") + get(50*time.Hour, "/robots.txt", "200"), "are kept out: GPTBot took no page"},
+		{"Disallow: /", get(0, "/robots.txt", "200"), "are now kept out: GPTBot"},
+		{"Disallow: /", get(0, "/a", "200") + get(50*time.Hour, "/robots.txt", "200"), "are now kept out: GPTBot"},
 		{"Disallow: /b", get(0, "/b", "403"), "not kept out: robots.txt lets in GPTBot"},
-		{"Disallow: /b", get(0, "/a", "403"), "are kept out: the server now refuses GPTBot"},
+		{"Disallow: /b", get(0, "/a", "403"), "are now kept out: GPTBot"},
 		{"Disallow: /b", get(0, "/a", "200") + get(time.Hour, "/b", "403"), "not kept out: robots.txt lets in GPTBot"},
 	} {
 		r := analyse(t, Config{Versions: []Version{undated(c.rules)}}, c.log)

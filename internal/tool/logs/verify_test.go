@@ -58,8 +58,8 @@ func TestForwardConfirmedReverseDNS(t *testing.T) {
 		c := r.Crawlers[0]
 		if c.Impostor != (want == impostor) || c.Broke != (want == genuine) || c.Claimed != (want == unchecked) ||
 			(c.Verified == 2000) != (want == genuine) ||
-			(r.Caveats() != nil) != (want == unchecked) || dns.reverse.Load() > 1 {
-			t.Errorf("%s: got %+v after %d lookups; %q", address, c, dns.reverse.Load(), r.Caveats())
+			(r.Caveats != nil) != (want == unchecked) || dns.reverse.Load() > 1 {
+			t.Errorf("%s: got %+v after %d lookups; %q", address, c, dns.reverse.Load(), r.Caveats)
 		}
 	}
 }
