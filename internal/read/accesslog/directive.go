@@ -91,7 +91,8 @@ var variables = map[string]part{
 	"remote_addr": {field: client}, "remote_port": {shape: number}, "remote_user": {shape: phrase},
 	"http_x_forwarded_for":      {field: forwarded, shape: phrase},
 	"proxy_add_x_forwarded_for": {field: forwarded, shape: phrase},
-	"host":                      {field: host}, "http_host": {field: host}, "server_name": {field: site}, "server_port": {shape: number},
+
+	"host": {field: host}, "http_host": {field: host}, "server_name": {field: site}, "server_port": {shape: number},
 	"request": {field: requestLine, shape: phrase}, "request_method": {field: method}, "request_uri": {field: target},
 	"uri": {field: path, shape: phrase}, "document_uri": {field: path, shape: phrase},
 	"args": {field: query}, "query_string": {field: query},

@@ -41,9 +41,9 @@ func (a *analysis) fileCaveats(r *Result) (list sentences) {
 	if r.Unjudged == nil {
 		list = append(list, a.whyUnjudged()...)
 	}
-	if n := len(a.history); n > 1 {
-		list.add(a.history[n-1].Since.IsZero(), "%s has no date, so from %s only what both it and the version before "+
-			"block is counted: say when it went live, as %[1]s@DATE", r.File, a.history[n-2].Since.Format(time.DateOnly))
+	if n := len(a.history); n > 1 && a.history[n-1].Since.IsZero() {
+		list.add(true, "%s has no date, so from %s only what both it and the version before block is counted: "+
+			"say when it went live, as %[1]s@DATE", r.File, a.history[n-2].Since.Format(time.DateOnly))
 	}
 	return list
 }

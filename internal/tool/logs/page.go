@@ -216,7 +216,8 @@ func (r *Result) costs() report.Section {
 
 func (r *Result) rules() report.Section {
 	s := table("Hits on each rule of "+r.File, "Line", "Rule", "Hits")
-	for _, rule := range slices.SortedStableFunc(slices.Values(r.Rules), func(a, b Rule) int { return b.Hits - a.Hits }) {
+	mostHitsFirst := func(a, b Rule) int { return b.Hits - a.Hits }
+	for _, rule := range slices.SortedStableFunc(slices.Values(r.Rules), mostHitsFirst) {
 		addRow(s, report.Cell{Text: strconv.Itoa(rule.Line), Number: true}, code(rule.Text), number(rule.Hits, ""))
 		if rule.Hits == 0 {
 			s.Note = "A Disallow that every crawler obeys gets no hits, and is still needed."

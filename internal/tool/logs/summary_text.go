@@ -30,7 +30,7 @@ func (r *Result) findings() (list []finding) {
 	add(r.Unjudged != nil, notable, words.Capital(fmt.Sprint(r.Unjudged))+".", "")
 	add(offenders != nil, bad, r.culprits()+" broke robots.txt.", r.howToStop())
 	add(offenders != nil && r.Total.Refused > 0, "", fmt.Sprintf(
-		"Of all crawlers' %s for blocked URLs, the server refused %s and served %s.",
+		"Crawlers made %s for blocked URLs: the server refused %s and served %s.",
 		words.Count(r.Total.Blocked, "request"), words.Number(r.Total.Refused), words.Number(r.Total.Served)), "")
 	add(doubted != nil, notable, "Someone went against robots.txt under the name of "+words.List(doubted, 3)+
 		", but such names are often forged: --verify or --ranges tells.", checkAddresses)
