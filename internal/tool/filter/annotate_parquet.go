@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +17,9 @@ var annotationColumns = []string{"id", "url", "kept", "reason", "agents", "basis
 
 // An annotationFile writes annotations as Parquet.
 type annotationFile struct {
-	out *output
+	out *openOutputs
+	// hasInput is set once storedType is known.
+	hasInput bool
 	// storedType is that of the inputs' column of ids. If it is nil, the first ids choose between numbers and text.
 	storedType parquet.Type
 	isNumbered bool
@@ -24,18 +27,15 @@ type annotationFile struct {
 	writer *parquet.GenericWriter[any]
 }
 
-// beginAnnotations takes the type of an input's ids, which is nil unless they are a column of Parquet.
-func (j *job) beginAnnotations(name string, idType parquet.Type) error {
-	if !j.annotatesInParquet() {
-		return nil
-	}
-	if j.footer == nil {
-		j.footer, j.firstName = &footer{annotations: &annotationFile{out: j.out.kept, storedType: idType}}, name
-	}
-	first := j.footer.annotations.storedType
-	if (first == nil) != (idType == nil) || first != nil && !parquet.EqualTypes(first, idType) {
-		return fmt.Errorf("the ids of %s and %s differ in type, and a column of Parquet has only one: "+
-			"annotate them apart, or as JSON Lines", j.firstName, name)
+// admit takes the type of an input's ids, which is nil unless they are a column of Parquet. A nil file takes any.
+func (f *annotationFile) admit(idType parquet.Type) error {
+	switch {
+	case f == nil:
+	case !f.hasInput:
+		f.hasInput, f.storedType = true, idType
+	case (f.storedType == nil) != (idType == nil), idType != nil && !parquet.EqualTypes(f.storedType, idType):
+		return errors.New("its ids and those of the first input differ in type, and a column of Parquet has only one: " +
+			"annotate them apart, or as JSON Lines")
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func (f *annotationFile) start(first []annotation) {
 }
 
 // Write takes the bytes of the file from the library.
-func (f *annotationFile) Write(data []byte) (int, error) { return len(data), f.out.write(data) }
+func (f *annotationFile) Write(data []byte) (int, error) { return len(data), f.out.kept.write(data) }
 
 func (f *annotationFile) write(annotations []annotation) error {
 	if len(annotations) == 0 {

@@ -2,20 +2,15 @@
 package filter
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"time"
 
-	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/field"
-	"github.com/robots/robots/internal/read/parquetfile"
 	"github.com/robots/robots/internal/read/records"
 	"github.com/robots/robots/internal/verdict/crawlers"
-	"github.com/robots/robots/internal/verdict/index"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -51,32 +46,6 @@ type Request struct {
 	Indexing func() (progress func(origins int), done func())
 	// Invocation goes into the manifest.
 	Invocation Invocation
-
-	// sideBySide is how many shards are filtered at once, or 0 if the inputs are no shards.
-	sideBySide int
-}
-
-// A job filters inputs into one set of outputs. It is used from one goroutine, and uses every core.
-type job struct {
-	Request
-	*rulebook
-	out *openOutputs
-
-	// first is the layout of the first input, which the others must share.
-	first     records.Format
-	firstName string
-	// unended is set if the last record that was written has no line break.
-	unended bool
-	// footer is nil unless the output is Parquet.
-	footer     *footer
-	totals     *totals
-	faultCount int
-	// inputs is filled only for a manifest.
-	inputs []File
-}
-
-func (r Request) newJob(b *rulebook, out *openOutputs) *job {
-	return &job{Request: r, rulebook: b, out: out, totals: newTotals(len(b.crawlers))}
 }
 
 // Run filters the inputs in order. After an error no output file has changed, but for the shards that were finished.
@@ -87,22 +56,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	if r.Archive == "" {
 		return r.runByIndex(ctx)
 	}
-	members, err := r.Crawlers.Resolve()
-	if err != nil {
-		return Result{}, err
-	}
-	open, isNew := archive.Open, r.startsArchive()
-	if isNew {
-		open = archive.Create
-	}
-	stored, err := open(r.Archive)
-	if err != nil {
-		return Result{}, err
-	}
-	defer stored.Close()
-	result, err := r.runByArchive(ctx, stored, members)
-	result.MadeArchive = isNew
-	return result, err
+	return r.runByArchive(ctx)
 }
 
 func (r Request) check() error {
@@ -129,90 +83,31 @@ func (r Request) check() error {
 
 func (r Request) onlyLists() bool { return r.Outputs.Missing != "" && r.Outputs.Kept == os.DevNull }
 
-func (r Request) run(ctx context.Context, by index.Source, members []crawlers.Crawler, of *snapshot) (Result, error) {
-	b := &rulebook{by, members, crawlers.Labels(members), of}
+func (r Request) run(ctx context.Context, rules *rulebook) (Result, error) {
 	if r.wantsManifest() || r.Outputs.Folder != "" {
-		if err := of.readContent(ctx); err != nil {
+		if err := rules.readContent(ctx); err != nil {
 			return Result{}, err
 		}
 	}
+	j := r.newJob(rules)
 	if r.Outputs.Folder != "" {
-		return r.filterFolder(ctx, b)
+		return j.filterFolder(ctx)
 	}
-	return r.filter(ctx, b)
-}
-
-// filter reads all the inputs into one set of outputs.
-func (r Request) filter(ctx context.Context, b *rulebook) (Result, error) {
-	out := &openOutputs{Outputs: r.Outputs, digested: r.wantsManifest()}
-	defer out.discard()
-	err := out.open()
-	if err != nil {
+	defer j.out.discard()
+	if err := j.out.open(); err != nil {
 		return Result{}, err
 	}
-	j := r.newJob(b, out)
-	if err := j.readAll(ctx); err != nil {
-		return Result{}, out.explain(err)
+	for _, path := range r.Inputs {
+		if err := j.readInput(ctx, path); err != nil {
+			return Result{}, j.out.explain(err)
+		}
+	}
+	if err := j.finish(); err != nil {
+		return Result{}, j.out.explain(err)
 	}
 	result := j.result()
-	if err := result.NothingJudged(r); err != nil && !r.onlyLists() {
+	if err := result.nothingJudged(r); err != nil && !r.onlyLists() {
 		return Result{}, err
 	}
-	if r.wantsManifest() {
-		if result.Manifest, err = b.manifest(ctx, r); err != nil {
-			return Result{}, out.explain(err)
-		}
-		result.Manifest.Inputs, result.Manifest.Outputs = j.inputs, out.files()
-	}
-	if err := out.commit(result); err != nil {
-		return Result{}, err
-	}
-	return result, nil
-}
-
-// readInput reads an input that the request names, and notes its digest if there is to be a manifest.
-func (j *job) readInput(ctx context.Context, path string) error {
-	name, input := "standard input", j.Stdin
-	if path != source.Stdin {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		name, input = path, file
-	}
-	if !j.wantsManifest() {
-		return j.read(ctx, name, input)
-	}
-	d := newDigest(path)
-	// Parquet is read out of order, and in part.
-	rest := input
-	if file := parquetfile.Find(input); file != nil {
-		rest = file
-	} else {
-		input = io.TeeReader(input, d)
-	}
-	if err := j.read(ctx, name, input); err != nil {
-		return err
-	}
-	err := d.readFrom(ctx, rest)
-	j.inputs = append(j.inputs, d.file())
-	return err
-}
-
-func (j *job) readAll(ctx context.Context) error {
-	for _, name := range j.Inputs {
-		if err := j.readInput(ctx, name); err != nil {
-			return err
-		}
-	}
-	return j.finish()
-}
-
-// finish ends the outputs, once all the inputs are read.
-func (j *job) finish() error {
-	if t := j.totals.tally; t.records() > 0 && t[unreadableRecords].Records == t.records() {
-		return errors.New("no record could be read")
-	}
-	return cmp.Or(j.footer.writeTo(j.out.kept), j.out.kept.finish(), j.out.rejected.finish(), j.out.missing.finish())
+	return j.commit(ctx, result)
 }

@@ -52,12 +52,14 @@ func TestTheResultCountsEveryRecordOnce(t *testing.T) {
 		b.write("2", []byte("https://b.example/2\nhttps://a.example/not\nhttps://\n")))
 	byRule := map[dialect.Reason]int64{dialect.ByRule: 2}
 	want := Result{
-		Counts:  Counts{Records: 6, Kept: 1, Rejected: 2, Unknown: 2, Unreadable: 1},
-		ByAgent: map[string]int64{"CCBot": 2, "ShelfReader": 2}, ByReason: byRule,
+		Sums: Sums[int64]{
+			Records: 6, Kept: 1, Rejected: 2, Unknown: 2, Unreadable: 1,
+			ByAgent: map[string]int64{"CCBot": 2, "ShelfReader": 2}, ByReason: byRule,
+			ByBasis: map[string]int64{"own": 3, "earlier": 0, "twin": 0, "none": 2},
+		},
 		ByAgentAndReason: map[string]map[dialect.Reason]int64{"CCBot": byRule, "ShelfReader": byRule},
 		TopOrigins:       []Loss{{"https://a.example", 2, 0}}, MissingOrigins: 1,
-		ByBasis: map[string]int64{"own": 3, "earlier": 0, "twin": 0, "none": 2},
-		Agents:  []string{"CCBot", "ShelfReader"}, UnknownAgents: []string{"ShelfReader"},
+		Agents: []string{"CCBot", "ShelfReader"}, UnknownAgents: []string{"ShelfReader"},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)

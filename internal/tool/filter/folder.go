@@ -19,17 +19,14 @@ import (
 	"github.com/robots/robots/internal/output/words"
 )
 
-// A folderJob filters each shard into an output of its own.
+// A folderJob filters each shard with a job of its own. The embedded job sums them, and has the other outputs.
 type folderJob struct {
-	Request
+	*job
 	*listing
-	rules *rulebook
 	// marks is the folder of those.
 	marks string
-	// out has the outputs that are of all the shards together.
-	out *openOutputs
-	// state is a digest of all that an output depends on, apart from its input.
-	state string
+	// version is a digest of all that an output depends on, apart from the question and its input.
+	version string
 	// judged is set once any record of any shard has been judged.
 	judged atomic.Bool
 }
@@ -37,21 +34,21 @@ type folderJob struct {
 // errHeldBack is for a shard of which nothing could be judged. It is written only if that is not true of them all.
 var errHeldBack = errors.New("nothing could be judged")
 
-func (r Request) filterFolder(ctx context.Context, b *rulebook) (Result, error) {
-	found, err := r.list()
+func (j *job) filterFolder(ctx context.Context) (Result, error) {
+	found, err := j.list()
 	if err != nil {
 		return Result{}, err
 	}
 	f := &folderJob{
-		Request: r.withLockedCallbacks(), listing: found, rules: b,
-		marks: filepath.Join(r.Outputs.Folder, marksFolder),
-		out:   &openOutputs{Outputs: r.Outputs, digested: r.wantsManifest()},
+		job: j, listing: found, marks: filepath.Join(j.Outputs.Folder, marksFolder),
+		version: keyOf(j.Invocation.Version, j.archiveContent(), catalogueState()),
 	}
-	f.state = keyOf(r.Invocation.Version, b.snapshot.content, catalogueState())
 	if err := cmp.Or(f.checkQuestion(), f.checkFiles()); err != nil {
 		return Result{}, err
 	}
-	isNew := !exists(r.Outputs.Folder)
+	var lock sync.Mutex
+	j.Fault, j.Warn, j.Progress = locked(&lock, j.Fault), locked(&lock, j.Warn), locked(&lock, j.Progress)
+	isNew := !exists(j.Outputs.Folder)
 	result, err := f.run(ctx)
 	if err == nil || ctx.Err() == nil && !f.judged.Load() {
 		f.tidy()
@@ -60,12 +57,6 @@ func (r Request) filterFolder(ctx context.Context, b *rulebook) (Result, error) 
 		f.removeIfUnused()
 	}
 	return result, err
-}
-
-func (r Request) withLockedCallbacks() Request {
-	var lock sync.Mutex
-	r.Fault, r.Warn, r.Progress = locked(&lock, r.Fault), locked(&lock, r.Warn), locked(&lock, r.Progress)
-	return r
 }
 
 func locked[T any](lock *sync.Mutex, call func(T)) func(T) {
@@ -97,21 +88,17 @@ func (f *folderJob) run(ctx context.Context) (Result, error) {
 	}
 	if !f.judged.Load() {
 		unread := errors.New("no record could be read, so none was written")
-		return Result{}, cmp.Or(result.NothingJudged(f.Request), unread)
+		return Result{}, cmp.Or(result.nothingJudged(f.Request), unread)
 	}
-	if f.wantsManifest() {
-		if result.Manifest, err = f.manifest(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	return result, f.out.commit(result)
+	return f.commit(ctx, result)
 }
+
+func (f *folderJob) atOnce() int { return min(len(f.shards), runtime.GOMAXPROCS(0)) }
 
 // filterEach takes the shards whose error so far is the one given, side by side.
 func (f *folderJob) filterEach(ctx context.Context, r Request, soFar error) {
 	var group errgroup.Group
-	r.sideBySide = min(len(f.shards), runtime.GOMAXPROCS(0))
-	group.SetLimit(r.sideBySide)
+	group.SetLimit(f.atOnce())
 	for _, s := range f.shards {
 		if s.err == soFar && ctx.Err() == nil {
 			group.Go(func() error {
@@ -127,7 +114,7 @@ func (f *folderJob) filterShard(ctx context.Context, r Request, s *shard) (err e
 	if s.input, err = describeFile(ctx, s.from); err != nil {
 		return err
 	}
-	s.notes = filepath.Join(s.marks, keyOf(f.state, f.question(), s.name, s.input.SHA256, f.Fields.Weight))
+	s.notes = filepath.Join(s.marks, keyOf(f.version, f.question(), s.name, s.input.SHA256, f.Fields.Weight))
 	s.output, err = describeFile(ctx, s.to)
 	own := f.markOf(s)
 	for _, m := range marksIn(s.marks) {
@@ -137,7 +124,7 @@ func (f *folderJob) filterShard(ctx context.Context, r Request, s *shard) (err e
 		m.source = own.source
 		s.skipped = s.skipped || m == own
 	}
-	r.Outputs.Kept, r.Outputs.Rejected = s.to, f.rejectionsOf(s)
+	r.Outputs = Outputs{Kept: s.to, Rejected: f.rejectionsOf(s), Stdout: r.Outputs.Stdout}
 	if s.skipped {
 		f.judged.Store(true)
 		if f.hasNotes(s) {
@@ -171,14 +158,14 @@ func (f *folderJob) hasNotes(s *shard) bool {
 }
 
 // write makes the shard's output and its notes.
-func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) {
-	r.Outputs = Outputs{Kept: r.Outputs.Kept, Rejected: r.Outputs.Rejected, Stdout: r.Outputs.Stdout}
+func (f *folderJob) write(ctx context.Context, r Request, s *shard) error {
 	if err := cmp.Or(os.MkdirAll(s.marks, 0o777), os.MkdirAll(filepath.Dir(s.to), 0o777)); err != nil {
 		return err
 	}
-	out := &openOutputs{Outputs: r.Outputs, digested: true}
-	defer out.discard()
-	if err := out.open(); err != nil {
+	j := r.newJob(f.rulebook)
+	j.sideBySide, j.out.digested, j.totals.isShard = f.atOnce(), true, true
+	defer j.out.discard()
+	if err := j.out.open(); err != nil {
 		return err
 	}
 	file, err := os.Open(s.from)
@@ -186,8 +173,6 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 		return err
 	}
 	defer file.Close()
-	j := r.newJob(f.rules, out)
-	j.totals.isShard = true
 	if err := j.read(ctx, s.name, file); err != nil {
 		return err
 	}
@@ -203,21 +188,23 @@ func (f *folderJob) write(ctx context.Context, r Request, s *shard) (err error) 
 		return errHeldBack
 	}
 	if !s.skipped {
-		s.output = out.files()[0]
+		s.output = j.out.files()[0]
 	}
 	if err := f.claim(s); err != nil {
 		return err
 	}
-	return out.finishFiles()
+	return j.out.finishFiles()
 }
 
 // sum adds up the shards in their order, so that the result does not depend on which was done first, or when.
 func (f *folderJob) sum() (Result, error) {
-	whole := f.newJob(f.rules, f.out)
 	shards := &Shards{Failed: []Failure{}, PassedOver: f.passedOver}
 	for _, s := range f.shards {
+		if s.input.SHA256 != "" {
+			f.inputs = append(f.inputs, s.input)
+		}
 		if s.err != nil && s.err != errHeldBack {
-			cause := withoutName(s.err, s.name)
+			cause := s.err
 			if exists(s.to) {
 				cause = field.Errorf("%w (%s is from an earlier run, and may hold what a site refuses)", cause, s.to)
 			}
@@ -225,33 +212,26 @@ func (f *folderJob) sum() (Result, error) {
 			shards.Failed = append(shards.Failed, Failure{s.from, cause.Error()})
 			continue
 		}
-		if err := f.addShard(whole.totals, s); err != nil {
+		if err := f.addShard(s); err != nil {
 			return Result{}, err
 		}
+		f.shardOutputs = append(f.shardOutputs, s.output)
 		shards.Done++
 		if s.skipped {
 			shards.Skipped++
 		}
 	}
-	result := whole.result()
+	result := f.result()
 	result.Shards = shards
 	return result, f.out.missing.finish()
 }
 
-// withoutName spares a message from naming its shard twice.
-func withoutName(err error, name string) error {
-	if cause := errors.Unwrap(err); cause != nil && err.Error() == name+": "+cause.Error() {
-		return cause
-	}
-	return err
-}
-
-func (f *folderJob) addShard(whole *totals, s *shard) error {
+func (f *folderJob) addShard(s *shard) error {
 	saved, err := loadTotals(s.notes + totalsSuffix)
 	if err != nil {
 		return err
 	}
-	err = f.out.missing.write(f.out.missing.pack(whole.add(saved)))
+	err = f.out.missing.write(f.out.missing.pack(f.totals.add(saved)))
 	if err != nil || f.out.rejected == nil || s.err != nil {
 		return err
 	}
@@ -262,18 +242,4 @@ func (f *folderJob) addShard(whole *totals, s *shard) error {
 	defer part.Close()
 	_, err = io.Copy(f.out.rejected.w, part)
 	return err
-}
-
-func (f *folderJob) manifest(ctx context.Context) (*Manifest, error) {
-	m, err := f.rules.manifest(ctx, f.Request)
-	for _, s := range f.shards {
-		if s.input.SHA256 != "" {
-			m.Inputs = append(m.Inputs, s.input)
-		}
-		if s.err == nil {
-			m.Outputs = append(m.Outputs, s.output)
-		}
-	}
-	m.Outputs, m.PassedOver = append(m.Outputs, f.out.files()...), f.passedOver
-	return m, err
 }

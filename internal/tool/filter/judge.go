@@ -36,12 +36,11 @@ type worker struct {
 	name string
 	kind records.Kind
 
+	// The memory of these is used again for each round.
 	records []records.Record
-	// judgements has one for each of the records, once they are judged. The next round uses their memory again.
-	judgements []index.Row
-	judger     index.Judge
-	queries    []index.Query
-	line       bytes.Buffer
+	judger  index.Judge
+	queries [roundSize]index.Query
+	line    bytes.Buffer
 }
 
 // roundSize is how many records are judged together.
@@ -49,70 +48,82 @@ const roundSize = index.RoundSize
 
 var workers = sync.Pool{New: func() any { return &worker{records: make([]records.Record, 0, roundSize)} }}
 
-func (j *job) newWorker(name string, kind records.Kind, b *batch) *worker {
+// judge fills a batch from the rounds of records that take appends, until it has none.
+// If records are written, keep is called with each that passes, and may overwrite that one and those before it.
+func (j *job) judge(
+	name string, kind records.Kind, b *batch, take func([]records.Record) []records.Record, keep func(*records.Record),
+) error {
 	w := workers.Get().(*worker)
+	defer w.release()
 	w.job, w.batch, w.name, w.kind = j, b, name, kind
 	b.Tally = newTally(len(j.crawlers))
-	return w
+	for w.records = take(w.records[:0]); len(w.records) > 0; w.records = take(w.records[:0]) {
+		if err := w.judgeRound(keep); err != nil {
+			return err
+		}
+	}
+	b.unended = isUnended(b.kept)
+	b.kept, b.rejected = j.out.kept.pack(b.kept), j.out.rejected.pack(b.rejected)
+	return nil
 }
 
 func (w *worker) release() {
 	clear(w.records[:cap(w.records)])
-	clear(w.queries[:cap(w.queries)])
-	clear(w.judgements[:cap(w.judgements)])
+	clear(w.queries[:])
 	w.job, w.batch = nil, nil
 	workers.Put(w)
 }
 
-// judge judges w.records, and calls keep with the place of each that passes. It has done with the earlier ones by then.
-func (w *worker) judge(keep func(i int)) error {
-	w.queries = w.queries[:0]
+func (w *worker) judgeRound(keep func(*records.Record)) error {
+	// Each record that can be read gets the next query.
+	n, queries := 0, w.queries[:]
 	for i := range w.records {
 		r := &w.records[i]
-		if r.Err != nil {
-			continue
+		if r.Err == nil {
+			r.Err = w.fillQuery(r, &queries[n])
 		}
-		w.queries = append(w.queries, index.Query{})
-		r.Err = w.fillQuery(r, &w.queries[len(w.queries)-1])
-		if r.Err != nil {
-			w.queries = w.queries[:len(w.queries)-1]
+		if r.Err == nil {
+			n++
 		}
 	}
-	if err := w.judger.Judge(w.source, w.queries); err != nil {
+	if err := w.judger.Judge(w.source, queries[:n]); err != nil {
 		return err
 	}
-	queries := w.queries
-	w.judgements = w.judgements[:0]
+	writesRecords := w.writesRecords()
 	for i := range w.records {
-		r := &w.records[i]
+		r, row := &w.records[i], index.Row{Reason: index.Unreadable}
 		one := w.weigh(r)
 		w.Tally.add(allRecords, one)
 		if r.Err != nil {
-			w.judgements = append(w.judgements, index.Row{Reason: index.Unreadable})
-			w.Tally.add(unreadableRecords, one)
-			w.unreadable(r)
-			continue
+			w.countUnreadable(r, one)
+		} else {
+			row = w.judger.Row(&queries[0], w.labels, w.KeepUnknown)
+			w.count(r, &queries[0], &row, one)
+			queries = queries[1:]
 		}
-		q := &queries[0]
-		queries = queries[1:]
-		judgement := w.judger.Row(q, w.labels, w.KeepUnknown)
-		w.judgements = append(w.judgements, judgement)
-		w.Tally.add(basisHeading(judgement.Basis), one)
-		switch {
-		case judgement.Basis == index.None:
-			w.countUnknown(r, q, one)
-		case !judgement.Kept:
-			w.countRejected(r, q, one)
-		case q.Doubtful:
-			w.Tally.add(doubtfulRecords, one)
-			w.noteMissing(q)
-		}
-		if judgement.Kept {
-			w.Tally.add(keptRecords, one)
-			keep(i)
+		if w.Annotate {
+			w.annotate(r, row)
+		} else if row.Kept && writesRecords {
+			keep(r)
 		}
 	}
 	return nil
+}
+
+func (w *worker) count(r *records.Record, q *index.Query, row *index.Row, one amount) {
+	w.Tally.add(basisHeading(row.Basis), one)
+	if row.Kept {
+		w.Tally.add(keptRecords, one)
+	}
+	switch {
+	case row.Basis == index.None:
+		w.countUnknown(r, q, one)
+	case !row.Kept:
+		w.countRejected(r, q, one)
+	case q.Doubtful:
+		w.Tally.add(doubtfulRecords, one)
+		w.noteMissing(q)
+	}
 }
 
 // heaviest keeps every sum finite, as JSON needs it.
@@ -134,6 +145,7 @@ func (w *worker) weigh(r *records.Record) amount {
 }
 
 func (w *worker) fillQuery(r *records.Record, q *index.Query) (err error) {
+	*q = index.Query{}
 	q.URL, err = index.ParseURL(r.URL)
 	if err != nil || w.Fields.Time == "" {
 		return err
@@ -145,7 +157,8 @@ func (w *worker) fillQuery(r *records.Record, q *index.Query) (err error) {
 	return nil
 }
 
-func (w *worker) unreadable(r *records.Record) {
+func (w *worker) countUnreadable(r *records.Record, one amount) {
+	w.Tally.add(unreadableRecords, one)
 	place := ":"
 	if w.kind == records.Parquet {
 		place = ": row "

@@ -104,20 +104,22 @@ func catalogueState() CatalogueState {
 
 func (r Request) wantsManifest() bool { return r.Outputs.Summary != "" || r.Outputs.Report }
 
-// manifest lacks the files.
-func (b *rulebook) manifest(ctx context.Context, r Request) (*Manifest, error) {
+// manifest takes nil unless the inputs were shards.
+func (j *job) manifest(shards *Shards) *Manifest {
 	m := &Manifest{
-		Invocation: r.Invocation, Question: r.question(), Catalogue: catalogueState(),
-		Archive:     ArchiveState{Path: b.snapshot.path, Content: b.snapshot.content},
-		NotLookedAt: slices.Clone(notLookedAt), Inputs: []File{}, Outputs: []File{}, PassedOver: []string{},
+		Invocation: j.Invocation, Question: j.question(), Catalogue: catalogueState(),
+		Archive: ArchiveState{j.state.Path, j.archiveContent(), j.state.Changed},
+		Inputs:  j.inputs, Outputs: append(j.shardOutputs, j.out.files()...),
+		NotLookedAt: slices.Clone(notLookedAt), PassedOver: []string{},
 	}
-	m.Question.Crawlers = b.labels
-	if len(r.Purposes) == 0 {
+	m.Question.Crawlers = j.labels
+	if shards != nil {
+		m.PassedOver = shards.PassedOver
+	}
+	if len(j.Purposes) == 0 {
 		m.NotLookedAt = append(m.NotLookedAt, "What robots.txt says of a page's use, since no purpose was given")
 	}
-	var err error
-	m.Archive.Changed, err = b.snapshot.hasChanged(ctx)
-	return m, err
+	return m
 }
 
 // A digest is written the bytes of a file.

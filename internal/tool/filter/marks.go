@@ -83,7 +83,7 @@ func (o Outputs) sourceOf(folder string) string {
 }
 
 func (f *folderJob) markOf(s *shard) mark {
-	return mark{s.source, keyOf(f.state, s.output.Bytes), keyOf(s.input.SHA256), keyOf(s.output.SHA256)}
+	return mark{s.source, keyOf(f.version, s.output.Bytes), keyOf(s.input.SHA256), keyOf(s.output.SHA256)}
 }
 
 func (q Question) key() string {

@@ -8,8 +8,11 @@ import (
 	"github.com/robots/robots/internal/engine/panics"
 )
 
-// inOrder does on every core the work that next gives out until io.EOF, and gathers the results in that order.
-func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, error), gather func(*batch) error) error {
+// A work fills in one batch.
+type work func(*batch) error
+
+// inOrder does on every core the work that next gives out until io.EOF, and gathers the batches in that order.
+func (j *job) inOrder(ctx context.Context, next func() (work, error)) error {
 	type task struct {
 		batch
 		done chan error
@@ -21,9 +24,9 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 	go func() {
 		defer close(queue)
 		for {
-			var work func(*batch) error
+			var fill work
 			err := panics.Catch(panics.AsBug, func() (err error) {
-				work, err = next()
+				fill, err = next()
 				return err
 			})
 			if err == io.EOF {
@@ -39,7 +42,7 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 				t.done <- err
 				return
 			}
-			go func() { t.done <- panics.Catch(panics.AsBug, func() error { return work(&t.batch) }) }()
+			go func() { t.done <- panics.Catch(panics.AsBug, func() error { return fill(&t.batch) }) }()
 		}
 	}()
 	for {
@@ -54,7 +57,7 @@ func (j *job) inOrder(ctx context.Context, next func() (func(*batch) error, erro
 			if err := <-t.done; err != nil {
 				return err
 			}
-			if err := gather(&t.batch); err != nil {
+			if err := j.gather(&t.batch); err != nil {
 				return err
 			}
 		}

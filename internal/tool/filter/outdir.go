@@ -38,7 +38,7 @@ func (f *folderJob) checkFiles() error {
 			continue
 		}
 		marks := marksIn(f.Outputs.marksOf(file.from))
-		isWelcome := func(m mark) bool { return m.state == keyOf(f.state, info.Size()) && !f.isReadWhole[m.source] }
+		isWelcome := func(m mark) bool { return m.state == keyOf(f.version, info.Size()) && !f.isReadWhole[m.source] }
 		if !isOutput[file.from] && !slices.ContainsFunc(marks, isWelcome) {
 			stale = append(stale, file.from)
 		}

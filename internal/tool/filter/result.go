@@ -6,50 +6,44 @@ import (
 	"github.com/robots/robots/internal/verdict/index"
 )
 
-// Counts are of records. Each is kept, rejected, unknown or unreadable; an unknown one may be kept too.
-type Counts struct {
-	Records    int64 `json:"records"`
-	Kept       int64 `json:"kept"`
-	Rejected   int64 `json:"rejected"`
-	Unknown    int64 `json:"unknown"`
-	Unreadable int64 `json:"unreadable"`
-	// TooEarly are the unknown ones whose origin was archived only later.
-	TooEarly int64 `json:"too_early"`
-	// Unseen are the unknown ones whose origin answered with a refusal, a challenge, or what could not be read.
-	Unseen int64 `json:"unseen"`
-	// KeptInDoubt were judged without the site's latest answer: by an older file or, where the dialect gives up on
-	// that, by none.
-	KeptInDoubt int64 `json:"kept_in_doubt"`
+// Sums are counts of records, or the sums of a field over the same records.
+// Each record is kept, rejected, unknown or unreadable; an unknown one may be kept too.
+type Sums[N int64 | float64] struct {
+	Records    N `json:"records"`
+	Kept       N `json:"kept"`
+	Rejected   N `json:"rejected"`
+	Unknown    N `json:"unknown"`
+	Unreadable N `json:"unreadable"`
+	// ByAgent has a record for each crawler that may not have it, and ByReason once, for the first of them.
+	ByAgent  map[string]N         `json:"by_agent"`
+	ByReason map[dialect.Reason]N `json:"by_reason"`
+	// ByBasis has the records that could be read.
+	ByBasis map[string]N `json:"by_basis"`
 }
 
-// Weights are the sums of a field, over the records that the counts of the same names count.
+// Weights are the sums of a field.
 type Weights struct {
-	Field      string                     `json:"field"`
-	Records    float64                    `json:"records"`
-	Kept       float64                    `json:"kept"`
-	Rejected   float64                    `json:"rejected"`
-	Unknown    float64                    `json:"unknown"`
-	Unreadable float64                    `json:"unreadable"`
-	ByAgent    map[string]float64         `json:"by_agent"`
-	ByReason   map[dialect.Reason]float64 `json:"by_reason"`
-	ByBasis    map[string]float64         `json:"by_basis"`
+	Field string `json:"field"`
+	Sums[float64]
 	// Unweighed counts the records that have no usable number in the field. They weigh nothing.
 	Unweighed int64 `json:"unweighed_records"`
 }
 
 // A Result is what a run did. As JSON, it is the summary file.
 type Result struct {
-	Counts
-	// ByAgent counts a record for each crawler that may not have it, and ByReason once, for the first of them.
-	ByAgent          map[string]int64                    `json:"by_agent"`
-	ByReason         map[dialect.Reason]int64            `json:"by_reason"`
+	Sums[int64]
+	// TooEarly are the unknown records whose origin was archived only later.
+	TooEarly int64 `json:"too_early"`
+	// Unseen are the unknown ones whose origin answered with a refusal, a challenge, or what could not be read.
+	Unseen int64 `json:"unseen"`
+	// KeptInDoubt were judged without the site's latest answer: by an older file or, where the dialect gives up on
+	// that, by none.
+	KeptInDoubt      int64                               `json:"kept_in_doubt"`
 	ByAgentAndReason map[string]map[dialect.Reason]int64 `json:"by_agent_and_reason"`
 	// TopOrigins lost most. Their counts are at least so much if Approximate is set.
 	TopOrigins     []Loss `json:"top_origins"`
 	Approximate    bool   `json:"top_origins_approximate"`
 	MissingOrigins int64  `json:"missing_origins"`
-	// ByBasis counts the records that could be read.
-	ByBasis map[string]int64 `json:"by_basis"`
 
 	// Weights is nil unless a field is summed, Shards unless there is an out-dir, and Manifest unless it is wanted.
 	Weights  *Weights  `json:"weights,omitempty"`
@@ -89,58 +83,50 @@ type Failure struct {
 func (j *job) result() Result {
 	t := j.totals.tally
 	r := Result{
-		Counts: Counts{
-			Records: t[allRecords].Records, Kept: t[keptRecords].Records, Rejected: t[rejectedRecords].Records,
-			Unknown: t[unknownRecords].Records, Unreadable: t[unreadableRecords].Records,
-			TooEarly: t[tooEarlyRecords].Records, Unseen: t[unseenRecords].Records,
-			KeptInDoubt: t[doubtfulRecords].Records,
-		},
-		ByAgentAndReason: map[string]map[dialect.Reason]int64{},
-		TopOrigins:       j.totals.top(), Approximate: j.totals.rough, MissingOrigins: j.totals.missing,
-		Agents: j.labels, KeptUnknown: j.KeepUnknown,
+		Sums:     sumsOf(t, j.labels, countOf),
+		TooEarly: t[tooEarlyRecords].Records, Unseen: t[unseenRecords].Records, KeptInDoubt: t[doubtfulRecords].Records,
+		TopOrigins: j.totals.top(), Approximate: j.totals.rough, MissingOrigins: j.totals.missing,
+		Agents: j.labels, KeptUnknown: j.KeepUnknown, ByAgentAndReason: map[string]map[dialect.Reason]int64{},
 	}
-	w := &Weights{
-		Field: j.Fields.Weight, Records: t[allRecords].Weight, Kept: t[keptRecords].Weight,
-		Rejected: t[rejectedRecords].Weight, Unknown: t[unknownRecords].Weight, Unreadable: t[unreadableRecords].Weight,
-		Unweighed: t[unweighedRecords].Records,
-	}
-	if w.Field != "" {
-		r.Weights = w
-	}
-	byBasis, byAgent := map[string]amount{}, map[string]amount{}
-	for _, basis := range index.Bases {
-		byBasis[basis.String()] = t[basisHeading(basis)]
+	if j.Fields.Weight != "" {
+		r.Weights = &Weights{j.Fields.Weight, sumsOf(t, j.labels, weightOf), t[unweighedRecords].Records}
 	}
 	for i, m := range j.crawlers {
-		refused, total := t.byReason(crawlerHeading(i, reasons[0]))
-		byAgent[m.Label] = total
-		r.ByAgentAndReason[m.Label], _ = split(refused)
+		r.ByAgentAndReason[m.Label], _ = byReason(t[crawlerHeading(i, reasons[0]):], countOf)
 		if m.Entry == nil && !m.IsToken() && m.Label != dialect.Everyone && crawlers.Mistaken(m.Label) == "" {
 			r.UnknownAgents = append(r.UnknownAgents, m.Label)
 		}
 	}
-	byReason, _ := t.byReason(firstReason)
-	r.ByReason, w.ByReason = split(byReason)
-	r.ByBasis, w.ByBasis = split(byBasis)
-	r.ByAgent, w.ByAgent = split(byAgent)
 	return r
 }
 
-// byReason reads a heading for each reason, from the first on, and leaves out those without records.
-func (t tally) byReason(first int) (amounts map[dialect.Reason]amount, total amount) {
-	amounts = map[dialect.Reason]amount{}
-	for i, reason := range reasons {
-		if a := t[first+i]; a.Records > 0 {
-			amounts[reason], total = a, total.plus(a)
-		}
+func countOf(a amount) int64    { return a.Records }
+func weightOf(a amount) float64 { return a.Weight }
+
+func sumsOf[N int64 | float64](t tally, agents []string, of func(amount) N) Sums[N] {
+	s := Sums[N]{
+		Records: of(t[allRecords]), Kept: of(t[keptRecords]), Rejected: of(t[rejectedRecords]),
+		Unknown: of(t[unknownRecords]), Unreadable: of(t[unreadableRecords]),
+		ByAgent: map[string]N{}, ByBasis: map[string]N{},
 	}
-	return amounts, total
+	s.ByReason, _ = byReason(t[firstReason:], of)
+	for i, agent := range agents {
+		_, s.ByAgent[agent] = byReason(t[crawlerHeading(i, reasons[0]):], of)
+	}
+	for _, basis := range index.Bases {
+		s.ByBasis[basis.String()] = of(t[basisHeading(basis)])
+	}
+	return s
 }
 
-func split[K comparable](amounts map[K]amount) (counts map[K]int64, weights map[K]float64) {
-	counts, weights = map[K]int64{}, map[K]float64{}
-	for key, a := range amounts {
-		counts[key], weights[key] = a.Records, a.Weight
+// byReason reads one heading for each reason, and leaves out those without records.
+func byReason[N int64 | float64](headings tally, of func(amount) N) (sums map[dialect.Reason]N, total N) {
+	sums = map[dialect.Reason]N{}
+	for i, reason := range reasons {
+		if a := headings[i]; a.Records > 0 {
+			sums[reason] = of(a)
+			total += of(a)
+		}
 	}
-	return counts, weights
+	return sums, total
 }

@@ -23,7 +23,7 @@ type amount struct {
 
 func (a amount) plus(b amount) amount { return amount{a.Records + b.Records, a.Weight + b.Weight} }
 
-// A tally has an amount for each of these headings. Most are described in Counts.
+// A tally has an amount for each of these headings. Most are described in Result.
 type tally []amount
 
 const (

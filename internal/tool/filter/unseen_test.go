@@ -81,8 +81,8 @@ func TestAnUnseenSiteIsUnknown(t *testing.T) {
 }
 
 func TestAnArchiveNewerThanEveryRecordIsNamedAsTheCause(t *testing.T) {
-	result := Result{Counts: Counts{Records: 2, Unknown: 2, TooEarly: 2}}
-	err := result.NothingJudged(newFixture(t).with("url", "date").request)
+	result := Result{Sums: Sums[int64]{Records: 2, Unknown: 2}, TooEarly: 2}
+	err := result.nothingJudged(newFixture(t).with("url", "date").request)
 	if !says(err, "leave out --time-field") || says(err, "--fetch") {
 		t.Error(err)
 	}

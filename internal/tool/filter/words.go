@@ -2,7 +2,6 @@ package filter
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/robots/robots/internal/engine/dialect"
@@ -97,13 +96,10 @@ func (r Result) Warnings() (warnings []string) {
 	return warnings
 }
 
-// NothingJudged returns nil unless there were records, and the archive could judge none of them.
-func (r Result) NothingJudged(request Request) error {
+// nothingJudged returns nil unless there were records, and the archive could judge none of them.
+func (r Result) nothingJudged(request Request) error {
 	if r.Records == 0 || r.Unknown+r.Unreadable < r.Records {
 		return nil
-	}
-	if r.Unknown == 0 {
-		return errors.New("no record could be read")
 	}
 	const lead = "no record could be judged, so none was written"
 	if r.TooEarly > 0 {
