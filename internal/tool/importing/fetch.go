@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -55,10 +56,9 @@ type fetching struct {
 	network *network
 	group   errgroup.Group
 
-	// mu guards taken, and the job's counts of downloads.
-	mu sync.Mutex
-	// taken are the sites of this run that the archive does not have yet.
-	taken map[weburl.Origin]bool
+	// taken has the origins of this run that the archive does not have yet.
+	taken   sync.Map
+	fetched atomic.Int64
 }
 
 func (j *job) fetchAll() error {
@@ -66,13 +66,10 @@ func (j *job) fetchAll() error {
 		return nil
 	}
 	// What the sources said must be in the archive, to be passed over.
-	if err := cmp.Or(j.writer.flush(), j.archive.Settle(), j.archive.UseLittleMemory()); err != nil {
+	if err := cmp.Or(j.settle(), j.archive.UseLittleMemory()); err != nil {
 		return err
 	}
-	f := &fetching{
-		job: j, start: time.Now().Truncate(time.Millisecond), network: newNetwork(j.Fetch),
-		taken: map[weburl.Origin]bool{},
-	}
+	f := &fetching{job: j, start: time.Now().Truncate(time.Millisecond), network: newNetwork(j.Fetch)}
 	f.group.SetLimit(min(cmp.Or(j.Fetch.Parallel, DefaultParallel), fetch.MostRequests()))
 	var err error
 	for _, name := range j.Fetch.Lists {
@@ -80,7 +77,9 @@ func (j *job) fetchAll() error {
 			break
 		}
 	}
-	return cmp.Or(f.group.Wait(), err, j.ctx.Err())
+	err = cmp.Or(f.group.Wait(), err, j.ctx.Err())
+	j.result.Fetched = int(f.fetched.Load())
+	return err
 }
 
 func (f *fetching) readList(name string) error {
@@ -101,7 +100,7 @@ func (f *fetching) readList(name string) error {
 		}
 		origin := row.URL.Origin
 		if row.Err != nil || origin.Host == "" {
-			f.faultyRows.add(fmt.Sprintf("%s:%d: %.80q is %v", name, row.Line, row.Text, errNotSite))
+			f.remarks.add(faultyRow, fmt.Sprintf("%s:%d: %.80q is %v", name, row.Line, row.Text, errNotSite))
 			continue
 		}
 		switch due, err := f.take(origin); {
@@ -110,7 +109,7 @@ func (f *fetching) readList(name string) error {
 		case due:
 			f.group.Go(func() error { return f.ask(origin) })
 		default:
-			f.result.Fresh++
+			f.remarks.add(freshRow, origin.String())
 		}
 	}
 	return nil
@@ -118,10 +117,7 @@ func (f *fetching) readList(name string) error {
 
 // take reports whether a site is to be asked. A site stays in taken until it is stored, so none is asked twice.
 func (f *fetching) take(origin weburl.Origin) (due bool, err error) {
-	f.mu.Lock()
-	taken := f.taken[origin]
-	f.mu.Unlock()
-	if taken {
+	if _, taken := f.taken.Load(origin); taken {
 		return false, nil
 	}
 	err = f.archive.Read(func(tx *archive.Tx) error {
@@ -129,9 +125,7 @@ func (f *fetching) take(origin weburl.Origin) (due bool, err error) {
 		return nil
 	})
 	if due {
-		f.mu.Lock()
-		f.taken[origin] = true
-		f.mu.Unlock()
+		f.taken.Store(origin, true)
 	}
 	return due, err
 }
@@ -154,27 +148,23 @@ func (f *fetching) ask(origin weburl.Origin) error {
 	if f.ctx.Err() != nil {
 		return nil // which says nothing about the site
 	}
-	f.mu.Lock()
 	if ours != nil {
-		f.unasked.add(fmt.Sprintf("%v (%s)", origin, shorten(ours.Error())))
-		if f.unasked.n > mostUnasked {
-			delete(f.taken, origin)
+		if f.remarks.add(unaskedSite, fmt.Sprintf("%v (%s)", origin, shorten(ours.Error()))) > mostUnasked {
+			f.taken.Delete(origin)
 		}
-		f.mu.Unlock()
 		return nil
 	}
-	f.result.Fetched++
+	f.fetched.Add(1)
 	if resp.Failed() {
-		f.result.Failed++
+		f.remarks.add(failedSite, origin.String())
 	}
-	f.mu.Unlock()
 	record := gate.Update(store.Record{}, resp, time.Now().UTC().Truncate(time.Millisecond))
 	return f.writer.add(len(record.Body), func() item {
 		fetched := archive.NewFetch(origin.String(), record)
-		return item{fetched: &fetched, stored: func() {
-			f.mu.Lock()
-			defer f.mu.Unlock()
-			delete(f.taken, origin)
-		}}
+		write := func(tx *archive.Tx) bool {
+			tx.Record(fetched)
+			return true
+		}
+		return item{write: write, isAnswer: true, stored: func() { f.taken.Delete(origin) }}
 	})
 }

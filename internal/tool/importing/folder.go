@@ -80,7 +80,7 @@ func (j *job) readEntry(name string, entry fs.DirEntry) error {
 	if err != errUnknownKind && err != errZip {
 		return err
 	}
-	j.skipped.add(name)
+	j.remarks.add(skippedFile, name)
 	return nil
 }
 
@@ -91,17 +91,25 @@ func (j *job) readSaved(origin weburl.Origin, f *os.File, info fs.FileInfo) erro
 		return err
 	}
 	j.result.Files++
-	return j.addSaved(f.Name(), origin, cmp.Or(j.At, info.ModTime()), text)
+	return j.addSaved(origin.String(), cmp.Or(j.At, info.ModTime()), http.StatusOK, text)
 }
 
-// addSaved takes text for a file that was served with status 200.
-func (j *job) addSaved(name string, origin weburl.Origin, at time.Time, text []byte) error {
+// addSaved stores an answer of which only the status and the text are known.
+func (j *job) addSaved(origin string, at time.Time, status int, text []byte) error {
 	return j.writer.add(len(text), func() item {
-		saved := archive.Capture{At: at, Status: http.StatusOK, Problem: unseen.Problem(http.StatusOK, nil, text, nil)}
-		if saved.Problem == "" {
-			saved.Body = archive.NewBody(text)
+		var body archive.Body
+		problem := unseen.Problem(status, nil, text, nil)
+		if problem == "" && status == http.StatusOK {
+			body = archive.NewBody(text)
 		}
-		return item{file: name, origin: origin.String(), Capture: saved}
+		return item{isAnswer: true, write: func(tx *archive.Tx) bool {
+			answer := archive.Answer{Status: status, Problem: problem, Body: tx.Keep(body)}
+			conflict := tx.Contradicts(origin, at, answer)
+			if conflict {
+				j.remarks.add(conflictingFile, origin)
+			}
+			return tx.Add(origin, at, answer) && !conflict
+		}}
 	})
 }
 

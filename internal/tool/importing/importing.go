@@ -2,6 +2,7 @@
 package importing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,19 +39,14 @@ type Request struct {
 	Progress func(n int)
 }
 
-// A job is one import. Only the goroutine that reads the sources uses its fields.
+// A job is one import. Only the goroutine that reads the sources changes its fields, but for the remarks.
 type job struct {
 	Request
 	ctx     context.Context
 	archive *archive.Archive
 	self    fs.FileInfo
 	result  Result
-	// skipped are the files of folders that are not named by host, and uncopied the pipes that were not kept whole.
-	skipped, uncopied examples
-	// faultyRecords are those of WARCs, and the rows are those of tables and lists.
-	faultyRecords, faultyRows, nullRows, emptyRows examples
-	// unasked are the sites that this machine could not ask, and waiting is as in the Result.
-	unasked, waiting examples
+	remarks remarks
 	// doubts are the guesses that readers made about a layout.
 	doubts []string
 
@@ -65,6 +61,7 @@ func Run(ctx context.Context, request Request) (_ Result, err error) {
 		return Result{}, err
 	}
 	j := &job{Request: request, ctx: ctx}
+	j.remarks.counts, j.remarks.examples = map[*remark]int{}, map[*remark][]string{}
 	if j.archive, err = archive.Create(request.Archive); err != nil {
 		return Result{}, err
 	}
@@ -75,15 +72,17 @@ func Run(ctx context.Context, request Request) (_ Result, err error) {
 	defer j.passed.close()
 	j.writer = newWriter(j.archive, j.Progress)
 	err = j.readAll()
-	if writing := j.writer.flush(); writing != nil {
-		err = writing
-	} else if settling := j.archive.Settle(); settling != nil {
-		err = settling
-	}
-	if summing := j.sum(); err == nil {
-		err = summing
-	}
+	// A failure to store matters more than one to read, which it may have caused.
+	err = cmp.Or(j.settle(), err, j.sum())
 	return j.result, err
+}
+
+// settle stores all that has been read, and resolves the redirects that it can.
+func (j *job) settle() error {
+	if err := j.writer.flush(); err != nil {
+		return err
+	}
+	return j.archive.Settle()
 }
 
 func (j *job) readAll() error {

@@ -112,10 +112,7 @@ func (p *passed) eachBatch(use func([]entry) error) error {
 // readTargets returns to the responses that redirects and revisits lead to, and so on for those that they lead to.
 func (j *job) readTargets() error {
 	for taken := true; taken && j.passed.list != nil; {
-		if err := j.writer.flush(); err != nil {
-			return err
-		}
-		if err := j.archive.Settle(); err != nil {
+		if err := j.settle(); err != nil {
 			return err
 		}
 		needed := false

@@ -61,7 +61,7 @@ func (j *job) readPipe(name string) error {
 	}
 	err = j.readWARC(warcFile{name, copied})
 	if copied.short {
-		j.uncopied.add(name)
+		j.remarks.add(uncopiedPipe, name)
 	}
 	return err
 }

@@ -21,15 +21,21 @@ const maxBlock = 4 << 20
 
 // take hands a record to the writer.
 func (j *job) take(name string, record warc.Record, block []byte) error {
-	return j.writer.add(len(block), func() (it item) {
+	return j.writer.add(len(block), func() item {
 		whole := int64(len(block)) == record.Length
 		// wget's digest of a revisit is that of the response which it left out.
 		if whole && record.Type != "revisit" && record.BlockDigest.Refutes(block) {
-			return item{damage: fmt.Sprintf("%s at %v", name, record.Place)}
+			j.remarks.add(damagedRecord, fmt.Sprintf("%s at %v", name, record.Place))
+			return item{}
 		}
 		record.Truncated = record.Truncated || !whole
-		it.Capture, it.unreadable = captureOf(record, block)
-		return it
+		c, err := captureOf(record, block)
+		if err != nil {
+			j.remarks.add(unreadableAnswer, fmt.Sprintf("%s (%v)", shorten(c.URL), err))
+		}
+		_, isRobotsTxt := c.Origin()
+		write := func(tx *archive.Tx) bool { return (c.Status != 0 || c.Revisit) && tx.AddCapture(c) }
+		return item{write: write, isAnswer: isRobotsTxt && err == nil}
 	})
 }
 

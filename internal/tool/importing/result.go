@@ -2,8 +2,7 @@ package importing
 
 import (
 	"errors"
-	"slices"
-	"strings"
+	"fmt"
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/output/words"
@@ -42,49 +41,68 @@ type Result struct {
 	Notes []string `json:"notes"`
 }
 
-const mostExamples = 3
-
-// examples counts things, and keeps the first few in alphabetical order, which is the same on every run.
-type examples struct {
-	n     int
-	first []string
-}
-
-func (e *examples) add(example string) {
-	e.n++
-	if i, found := slices.BinarySearch(e.first, example); !found && i < mostExamples {
-		e.first = slices.Insert(e.first, i, example)
-		e.first = e.first[:min(len(e.first), mostExamples)]
+// Summary says what was imported, in a sentence.
+func (r Result) Summary() string {
+	var from []string
+	if r.WARCs > 0 {
+		from = append(from, words.Count(r.WARCs, "WARC file")+" of "+words.Count(r.Records, "record"))
 	}
-}
-
-func (e examples) String() string {
-	list := strings.Join(e.first, "; ")
-	if more := e.n - len(e.first); more > 0 {
-		list += "; and " + words.Number(more) + " more"
+	if r.Files > 0 {
+		from = append(from, words.Count(r.Files, "file")+" named by host")
 	}
-	return list
+	if r.Archives > 0 {
+		from = append(from, words.Count(r.Archives, "archive"))
+	}
+	if r.Tables > 0 {
+		from = append(from, words.Count(r.Tables, "table")+" of "+words.Count(r.Rows, "row"))
+	}
+	if r.Fetched+r.Fresh > 0 {
+		from = append(from, words.Count(r.Fetched, "site")+" asked")
+	}
+	if from == nil {
+		return "Imported nothing."
+	}
+	return fmt.Sprintf("Read %s for /robots.txt, %s new, from %s.",
+		words.Count(r.Answers, "answer"), words.Number(r.New), words.List(from, len(from)))
 }
-
-func shorten(url string) string { return words.Shorten(url, 200) }
 
 // sum completes the result, once the writer is flushed.
 func (j *job) sum() error {
+	r, counts := &j.result, j.remarks.counts
 	err := j.archive.Read(func(tx *archive.Tx) error {
-		var first []archive.Wait
-		j.waiting.n, first = tx.Waiting(mostExamples)
+		n, first := tx.Waiting(mostExamples)
 		for _, wait := range first {
-			j.waiting.first = append(j.waiting.first, wait.Origin+" needs "+shorten(wait.Need))
+			j.remarks.add(waitingAnswer, wait.Origin+" needs "+shorten(wait.Need))
 		}
+		counts[waitingAnswer] = n
 		return nil
 	})
-	r, w := &j.result, j.writer
-	r.Answers, r.New, r.Waiting = w.answers, w.news, j.waiting.n
-	r.Unreadable, r.Conflicts, r.Skipped, r.Unasked = w.unreadable.n, w.conflicts.n, j.skipped.n, j.unasked.n
-	r.Warnings, r.Notes = append(j.warnings(), j.doubts...), j.notes()
-	for _, fault := range j.faults() {
+	r.Answers, r.New, r.Waiting = j.writer.answers, j.writer.news, counts[waitingAnswer]
+	r.Unreadable, r.Conflicts, r.Skipped = counts[unreadableAnswer], counts[conflictingFile], counts[skippedFile]
+	r.Failed, r.Fresh, r.Unasked = counts[failedSite], counts[freshRow], counts[unaskedSite]
+	for _, fault := range j.remarks.say(damagedRecord, faultyRecord, faultyRow, unaskedSite) {
 		r.Errors++
 		j.Fail(errors.New(fault))
 	}
+	r.Warnings = j.remarks.say(waitingAnswer, unreadableAnswer, conflictingFile, uncopiedPipe, nullRow)
+	r.Warnings = append(r.Warnings, j.doubts...)
+	r.Notes = j.remarks.say(skippedFile, emptyRow, failedSite, freshRow)
+	if n := j.archive.Repaired(); n > 0 {
+		r.Notes = append(r.Notes, "Repaired "+words.Count(n, "damaged file")+" in the archive.")
+	}
+	if r.Files+r.Rows > 0 {
+		r.Notes = append(r.Notes, j.guesses())
+	}
 	return err
+}
+
+func (r Request) guesses() string {
+	text := "It is a guess that each file was served with status 200"
+	if r.Scheme == "" {
+		text += ", over https if no scheme is named (--scheme)"
+	}
+	if r.At.IsZero() && r.Table.TimeField == "" {
+		text += ", when its source was last modified (--at, or a table's --time-field)"
+	}
+	return text + "."
 }

@@ -57,19 +57,17 @@ func (j *job) readRow(name string, row *records.Record, at time.Time) error {
 	}
 	switch {
 	case err != nil:
-		j.faultyRows.add(fmt.Sprintf("%s:%d: %v", name, row.Line, err))
+		j.remarks.add(faultyRow, fmt.Sprintf("%s:%d: %v", name, row.Line, err))
 		return nil
 	case !known:
-		j.nullRows.add(origin.String())
+		j.remarks.add(nullRow, origin.String())
 		return nil
 	case null:
-		return j.writer.add(0, func() item {
-			return item{file: name, origin: origin.String(), Capture: archive.Capture{At: at, Status: http.StatusNotFound}}
-		})
+		return j.addSaved(origin.String(), at, http.StatusNotFound, nil)
 	case row.Body == "":
-		j.emptyRows.add(origin.String())
+		j.remarks.add(emptyRow, origin.String())
 	}
-	return j.addSaved(name, origin, at, []byte(row.Body[:min(len(row.Body), archive.MaxBody)]))
+	return j.addSaved(origin.String(), at, http.StatusOK, []byte(row.Body[:min(len(row.Body), archive.MaxBody)]))
 }
 
 // notText matches a JSON list or object, and Python's spelling of bytes. Read as a file, each would allow everything.

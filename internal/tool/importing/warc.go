@@ -55,7 +55,7 @@ func (j *job) readWARC(file warcFile) error {
 		if !found {
 			return fmt.Errorf("only the records before a fault were imported: %w", err)
 		}
-		j.faultyRecords.add(fmt.Sprintf("%s: %v, up to %v", r.name, err, next))
+		j.remarks.add(faultyRecord, fmt.Sprintf("%s: %v, up to %v", r.name, err, next))
 	}
 	return j.ctx.Err()
 }

@@ -2,7 +2,6 @@ package importing
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"time"
@@ -20,18 +19,14 @@ const (
 	longestHeld = time.Second
 )
 
-// An item is a capture, or a saved file, ready to be stored.
+// An item is ready to be stored. The zero item stores nothing.
 type item struct {
-	archive.Capture
-	// file and origin are set for a saved file, which has only At, Status, and Body or Problem, besides.
-	file, origin string
-	unreadable   error
-	// damage is the place of a record that is not as it was written.
-	damage string
-	// fetched is set for a download, and stored is called once that is in the archive.
-	fetched *archive.Fetch
-	stored  func()
-	held    int64
+	// write reports whether the archive lacked it, and stored, if it is set, is called once that is committed.
+	write  func(*archive.Tx) (news bool)
+	stored func()
+	// isAnswer has it counted as an answer for /robots.txt.
+	isAnswer bool
+	held     int64
 }
 
 // A writer prepares items side by side, and stores them in batches, in no particular order.
@@ -50,8 +45,7 @@ type writer struct {
 	fail   context.CancelCauseFunc
 
 	// These may be used only after flush, and before the next add.
-	answers, news                  int
-	unreadable, conflicts, damaged examples
+	answers, news int
 }
 
 type task struct {
@@ -137,37 +131,14 @@ func (w *writer) store() {
 	}
 }
 
-type outcome struct{ news, conflict bool }
+func write(tx *archive.Tx, it item) (news bool) { return it.write != nil && it.write(tx) }
 
-func write(tx *archive.Tx, it item) (o outcome) {
-	switch {
-	case it.fetched != nil:
-		tx.Record(*it.fetched)
-		o.news = true
-	case it.file != "":
-		answer := archive.Answer{Status: it.Status, Problem: it.Problem, Body: tx.Keep(it.Body)}
-		o.conflict = tx.Contradicts(it.origin, it.At, answer)
-		o.news = tx.Add(it.origin, it.At, answer)
-	case it.Status != 0 || it.Revisit:
-		o.news = tx.AddCapture(it.Capture)
+func (w *writer) tally(it item, news bool) {
+	if it.isAnswer {
+		w.count(news)
 	}
-	return o
-}
-
-func (w *writer) tally(it item, o outcome) {
-	switch _, asked := it.Origin(); {
-	case it.damage != "":
-		w.damaged.add(it.damage)
-	case it.unreadable != nil:
-		w.unreadable.add(fmt.Sprintf("%s (%v)", shorten(it.URL), it.unreadable))
-	case it.fetched != nil:
-		w.count(o.news)
+	if it.stored != nil {
 		it.stored()
-	case asked || it.file != "":
-		w.count(o.news && !o.conflict)
-	}
-	if o.conflict {
-		w.conflicts.add(it.origin)
 	}
 }
 
