@@ -34,8 +34,8 @@ func (f *annotationFile) admit(idType parquet.Type) error {
 	case !f.hasInput:
 		f.hasInput, f.storedType = true, idType
 	case (f.storedType == nil) != (idType == nil), idType != nil && !parquet.EqualTypes(f.storedType, idType):
-		return errors.New("its ids and those of the first input differ in type, and a column of Parquet has only one: " +
-			"annotate them apart, or as JSON Lines")
+		return errors.New("its ids and those of the first input differ in type, " +
+			"and a column of Parquet has only one: annotate them apart, or as JSON Lines")
 	}
 	return nil
 }
