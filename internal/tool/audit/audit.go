@@ -16,6 +16,7 @@ import (
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/lint"
 	"github.com/robots/robots/internal/verdict/live"
@@ -85,8 +86,14 @@ type audit struct {
 	platforms map[*syntax.Document]platform.File
 	omissions []omission
 
+	home     string
+	disabled map[*lint.Check]bool
+	// tallies are in the order in which their causes were met.
+	tallies  []*tally
+	byCause  map[cause]*tally
+	perCheck map[*lint.Check]int
+
 	judging
-	causes
 	crawl
 }
 
@@ -108,7 +115,8 @@ func Run(ctx context.Context, r Request) (Result, error) {
 }
 
 func (a *audit) run() (_ Result, err error) {
-	a.Site, a.most = a.start.String(), a.Examples
+	a.Site = a.start.String()
+	a.byCause, a.perCheck = map[cause]*tally{}, map[*lint.Check]int{}
 	a.sample, a.seen, a.gone = sample.New(a.MaxPages), marks{}, map[uint64]int{}
 	a.platforms = map[*syntax.Document]platform.File{}
 	a.home = a.start.Origin.String() + "/"
@@ -144,8 +152,11 @@ func (a *audit) run() (_ Result, err error) {
 		}
 	}
 	a.reportForwards()
-	a.reportDraft()
 	a.sumBlocks()
+	if idle := len(a.changes.Changes) - len(a.changed); idle > 0 {
+		a.unseen("The draft makes %s that no URL seen falls under; robots diff lists them.",
+			words.Count(idle, "more change"))
+	}
 	for _, o := range a.omissions {
 		a.unseen("%v", o)
 	}
@@ -190,12 +201,7 @@ func (a *audit) connect() error {
 }
 
 // judged returns the file that the site is judged under.
-func (a *audit) judged() *source.Source {
-	if a.Draft != nil {
-		return a.Draft
-	}
-	return a.live
-}
+func (a *audit) judged() *source.Source { return cmp.Or(a.Draft, a.live) }
 
 // lockedOut reports whether nothing more can be fetched, as robots.txt is down.
 func (a *audit) lockedOut() bool {

@@ -1,174 +1,188 @@
 package audit
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/lint"
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-// mostCauses is how many of one check are told apart, unless every URL was asked for.
-const mostCauses = 25
-
-// A cause is one thing to fix, however many URLs show it. Equal causes fold.
+// A cause is one thing to fix, however many URLs show it. Equal causes fold into one finding.
 type cause struct {
 	check *lint.Check
 	// severity is set only where it is not the check's own.
 	severity report.Severity
-	// file, line and column are where to fix it. doc is the file, if it is a robots.txt.
-	file         string
-	line, column int
-	doc          *syntax.Document
-	// noun is what its URLs are, such as "listed page".
-	noun string
-	// message starts with the consequence. In it {n} stands for the count and noun, and {who}
-	// for the crawlers that a line blocks. Both come before any text of the site's.
-	message, remedy string
-	// headline is for a client, where message is long.
-	headline string
-	who      harm.Audience
 	// extent is left out where the URLs are pages that search loses: their share then decides.
 	extent harm.Extent
 	// replaces names a check of lint that tells of the same fault, on the same line.
 	replaces string
+	// noun is what its URLs are, such as "listed page".
+	noun string
+	// message starts with the consequence, and headline stands for a long one in the verdict. In these and in
+	// remedy, {n} is the count and noun, {home} the home page, and {who}, {what} and {first} the fields below.
+	message, headline, remedy string
+
+	// who names the crawlers that it touches, if that is not search engines at large.
+	who      string
+	audience harm.Audience
+	// what tells causes of one kind apart. first does not: only that of the first URL is kept.
+	what, first string
+	// file, line and column are where to fix it, if not on the site at large. doc is the file, if it is a robots.txt.
+	file         string
+	line, column int
+	doc          *syntax.Document
 }
 
-// A tally is a cause, and the URLs that have shown it.
-type tally struct {
-	cause
-	report.Finding
-	known map[string]bool
-	// users has the pages that use one of the URLs.
-	users   map[string]bool
-	hasHome bool
+func (c cause) about(what string) cause {
+	c.what = what
+	return c
 }
 
-type causes struct {
-	disabled map[*lint.Check]bool
-	// most is how many URLs each keeps, or 0 for all.
-	most     int
-	home     string
-	order    []*tally
-	byCause  map[cause]*tally
-	perCheck map[*lint.Check]int
+func (c cause) in(file string) cause {
+	c.file = file
+	return c
 }
 
-func (cs *causes) tallyOf(c cause) *tally {
-	if cs.byCause == nil {
-		cs.byCause, cs.perCheck = map[cause]*tally{}, map[*lint.Check]int{}
-	}
-	if cs.byCause[c] == nil && cs.most > 0 && cs.perCheck[c.check] >= mostCauses {
-		c = cause{
-			check: c.check, severity: c.severity, file: "the site", noun: "more URL", extent: harm.Corner,
-			message: "the same goes for {n}, from other causes", remedy: "add --examples 0 to see each",
-		}
-	}
-	if cs.byCause[c] == nil {
-		t := &tally{cause: c, known: map[string]bool{}, users: map[string]bool{}}
-		t.Line, t.Column, t.Message = c.line, c.column, c.message
-		cs.byCause[c], cs.order = t, append(cs.order, t)
-		cs.perCheck[c.check]++
-	}
-	return cs.byCause[c]
+func (c cause) at(file string, doc *syntax.Document, line int) cause {
+	c.file, c.doc, c.line = file, doc, line
+	return c
 }
 
-func (cs *causes) hasRoom(urls []string) bool { return cs.most == 0 || len(urls) < cs.most }
-
-// add notes one more URL that shows a cause.
-func (cs *causes) add(c cause, url string) *tally {
-	t := cs.tallyOf(c)
-	t.Count++
-	t.hasHome = t.hasHome || url == cs.home
-	if cs.hasRoom(t.Examples) && !t.known[url] {
-		t.Examples, t.known[url] = append(t.Examples, url), true
-	}
-	return t
+func (c cause) touching(labels []string) cause {
+	c.who, c.audience = phrase(labels), audienceOf(labels)
+	return c
 }
 
-// addUse is add for a URL that many pages may use.
-func (cs *causes) addUse(c cause, url, page string) {
-	t := cs.tallyOf(c)
-	if !t.known[url] {
-		cs.add(c, url)
-		t.known[url] = true
-	}
-	if !t.users[page] {
-		t.users[page] = true
-		t.PageCount++
-		if cs.hasRoom(t.Pages) {
-			t.Pages = append(t.Pages, page)
-		}
-	}
-}
+// The checks of lint that guess from the file at what an audit can see.
+const (
+	lintNotServed = "not-served"
+	lintNotPublic = "sitemap-not-public"
+	lintContent   = "blocks-content"
+	lintAssets    = "blocks-assets"
+)
 
-// finding needs how many pages the cause was looked for in.
-func (t *tally) finding(pages int) report.Finding {
-	f := t.Finding
-	f.File, f.Check, f.Remedy, f.URL = t.file, t.check.Name, t.remedy, f.Examples[0]
-	if t.line > 0 && t.doc != nil {
-		f.Column, f.Excerpt.Marked = 1, t.doc.Slice(t.doc.Content(t.line))
-	}
-	f.Headline = t.headline
-	if t.noun != "" {
-		n := t.subject()
-		f.Message, f.Headline = strings.Replace(f.Message, "{n}", n, 1), strings.Replace(f.Headline, "{n}", n, 1)
-	}
-	count := countOf(cmp.Or(t.PageCount, t.Count), pages)
-	share := t.share(count)
-	f.Harm = harm.Harm{Who: t.who, Extent: cmp.Or(t.extent, share)}.Rank()
-	f.Severity = cmp.Or(t.severity, t.check.Severity)
-	if t.extent == harm.None && (t.who == harm.Leading || t.check == sitemapURLBlocked) {
-		f.Severity = harm.Graver(f.Severity, count.Severity())
-	}
-	return f
-}
+const (
+	blockedMessage = "{who} cannot read {n}, which robots.txt blocks"
+	brokenMessage  = "search engines may drop {n}, which the audit did not get: {what}"
+	noIndexMessage = "{who} will leave {n} out of search, because of {what}"
+	rebuildRemedy  = "the site seems to have been built for that address; " +
+		"if it is served at {home}, build it with that as its base URL"
+)
 
-func countOf(part, whole int) harm.Count {
-	return harm.Count{Part: harm.Share{URLs: part}, Whole: harm.Share{URLs: whole}}
-}
+// How robots.txt is served.
+var (
+	fileDown = cause{check: robotsStatus, extent: harm.All, replaces: lintNotServed,
+		message: "crawling of the whole site may stop, since robots.txt is unreachable ({what}): " +
+			"Google stops for 12 hours and then uses an old copy or none, and most others use one or fetch nothing",
+		headline: "search engines may stop crawling the whole site, since its robots.txt is unreachable",
+		remedy:   "answer with 200 and the file, or with 404 if there is none"}
+	fileNotReached = cause{check: robotsDelivery, extent: harm.Section, replaces: lintNotServed,
+		message: "crawlers take everything to be allowed, since robots.txt is never reached: {what}",
+		remedy:  "serve the file at /robots.txt"}
+	fileNotText = cause{check: robotsDelivery, extent: harm.Corner,
+		message: "a strict crawler may ignore robots.txt, since it is served as {what}",
+		remedy:  "serve it as text/plain"}
+	fileFarAway = cause{check: robotsDelivery, extent: harm.Corner,
+		message: "crawlers may give up on robots.txt, since it lies behind {what}; " +
+			"past five, Google takes everything to be allowed",
+		remedy: "redirect once at most"}
+	fileOffSite = cause{check: robotsDelivery, extent: harm.Corner,
+		message: "another site, {what}, sets the rules for this one, since robots.txt redirects there",
+		remedy:  "serve the file from this site"}
+	fileInFolder = cause{check: misplacedFile, extent: harm.Section,
+		message: "no crawler obeys the robots.txt in {what}/, since it is not at the root",
+		remedy:  "move its rules to /robots.txt, with {what} before each path"}
+	falseMirror = cause{check: originsDiffer, extent: harm.Corner,
+		message: "search engines will not take {what} for the main address, " +
+			"since they go by redirects and {home} does not lead there",
+		remedy: "redirect to the mirror, or correct the line"}
+)
 
-// subject counts the URLs, and names the home page if it is among them.
-func (t *tally) subject() string {
-	switch {
-	case !t.hasHome || !strings.HasSuffix(t.noun, "page"):
-		return words.Count(t.Count, t.noun)
-	case t.Count == 1:
-		return "the home page"
-	}
-	return "the home page and " + words.Count(t.Count-1, "other "+t.noun)
-}
+// Sitemaps, and the pages that they list.
+var (
+	listedOnWrongHost = cause{check: wrongHost, noun: "listed page", remedy: rebuildRemedy,
+		message: "search engines will look for {n} at {what}, which is not this site"}
+	sitemapDown = cause{check: sitemapBroken, noun: "sitemap", extent: harm.Section,
+		message: "search engines may miss pages, since they are pointed to {n} that cannot be fetched: {what}",
+		remedy:  "fix the sitemap, or stop listing it"}
+	sitemapUnreadable = cause{check: sitemapBroken, extent: harm.Section,
+		message: "search engines may reject this sitemap: {what}",
+		remedy:  "fix the sitemap, or stop listing it"}
+	sitemapBlocked = cause{check: sitemapURLBlocked, noun: "sitemap", severity: report.Error, extent: harm.Section,
+		replaces: lintContent, message: blockedMessage, remedy: "add an Allow line for each sitemap"}
+	outOfScope = cause{check: sitemapBroken, noun: "listed URL", severity: report.Warning, extent: harm.Section,
+		message: "search engines may ignore {n} outside this sitemap's scheme, host or folder " +
+			`(in Search Console, "URL not allowed" or "Path mismatch")`,
+		remedy: "list each URL in a sitemap at or above it, or name this sitemap in the robots.txt of the URL's host"}
+	listedBlocked = cause{check: sitemapURLBlocked, noun: "listed page", replaces: lintContent, message: blockedMessage,
+		remedy: "allow the pages that should be found, and take the rest out of the sitemap"}
+	listedNoIndex = cause{check: sitemapURLNoIndex, noun: "listed page", message: noIndexMessage,
+		remedy: "remove the directive from pages that should be found, and take the rest out of the sitemap"}
+	listedBroken = cause{check: sitemapURLBroken, noun: "listed page", message: brokenMessage,
+		remedy: "restore the pages that should exist, and take the rest out of the sitemap"}
+	// The refusal may be for the audit alone, however many pages it is for.
+	listedRefused = cause{check: sitemapURLBroken, noun: "listed page", extent: harm.Section, message: brokenMessage,
+		remedy: "see in the server's logs what crawlers get, and take pages that need a login out of the sitemap"}
+	listedMoved = cause{check: sitemapURLRedirects, noun: "listed URL", extent: harm.Corner,
+		message: "search engines will index another address in place of {n}, because of {what}",
+		remedy:  "list the URL at which each redirect ends; for the first, that is {first}"}
+	listedMovedToBlock = cause{check: sitemapURLBlocked, noun: "listed page",
+		message: "{who} cannot read {n}, since a redirect leads to a URL that robots.txt blocks",
+		remedy:  "allow where they lead, or take them out of the sitemap"}
+	listedFunnelled = cause{check: sitemapURLBroken, noun: "listed page",
+		message: "search engines will drop {n}, since they all lead to {what}",
+		remedy:  "get the pages to load again, and take those that are gone or need a login out of the sitemap"}
+)
 
-// costsPages reports whether a leading search engine was seen to lose pages by it.
-func (t *tally) costsPages(severity report.Severity) bool {
-	isLoss := t.extent >= harm.Home || severity == report.Error || t.check == sitemapURLBlocked
-	return t.who == harm.Leading && isLoss
-}
+// What pages say, and the URLs that they name.
+var (
+	homeUnindexed = cause{check: homeNoIndex, noun: "page", extent: harm.Home, message: noIndexMessage,
+		remedy: "remove the directive before the site goes live; other pages may have it too"}
+	noIndexBlocked = cause{check: noIndexHidden, noun: "page", extent: harm.Corner,
+		message: "{n} marked noindex can still appear in search, since robots.txt hides the mark from {who}",
+		remedy:  "allow the pages, so that the noindex can drop them; keep the line if it guards more than these"}
+	badDirective = cause{check: pageDirectives, noun: "page", extent: harm.Corner, message: "on {n}, {what}"}
+	nameRefused  = cause{check: crawlerRefused, noun: "page", extent: harm.Most,
+		message: "on {n}, the server may be turning away {who}, which robots.txt allows: the User-Agent gets " +
+			"{what}, while the audit is served. A firewall that verifies crawlers by address does so only to impostors",
+		headline: "on {n}, the server may be turning away {first}, whose name gets {what} though robots.txt allows it",
+		remedy: "see in the server's logs what the real crawler gets; if that is refused too, change the firewall, " +
+			"write any configuration from robots enforce again, or block it in robots.txt as well"}
+	blockedLink = cause{check: linkBlocked, noun: "linked page", extent: harm.Section, replaces: lintContent,
+		message: blockedMessage,
+		remedy:  `allow the pages that should be found, and mark links to the rest rel="nofollow"`}
+	blockedTranslation = cause{check: hreflangBlocked, noun: "translation", extent: harm.Section, replaces: lintContent,
+		message: "searchers may be shown the wrong language, since robots.txt blocks {n} for {who}",
+		remedy:  "allow each translation, or stop naming it with hreflang"}
+	blockedAsset = cause{check: blockedResource, extent: harm.Assets, replaces: lintAssets,
+		message: "search engines may see pages broken or empty, since robots.txt blocks {n} for {who}",
+		remedy:  "allow the files that pages need"}
+	blockedImage = cause{check: blockedResource, extent: harm.Corner,
+		message: "search results may lack pictures, since robots.txt blocks {n} for {who}",
+		remedy:  "add an Allow line for each that should be shown"}
+	fileOnWrongHost = cause{check: wrongHost, noun: "file", severity: report.Warning, extent: harm.Assets,
+		message: "pages may look broken, since they load {n} from {what}", remedy: rebuildRemedy}
+	canonicalOnWrongHost = cause{check: wrongHost, noun: "canonical URL", remedy: rebuildRemedy,
+		message: "pages may drop out of search, since they name {n} on {what} in place of their own"}
+	blockedCanonical = cause{check: canonicalBlocked, noun: "canonical URL",
+		message: "pages may drop out of search, since they name {n} that robots.txt blocks for {who}",
+		remedy:  "allow the canonical URL, or name one that is allowed"}
+	canonicalGone = cause{check: canonicalBroken, noun: "canonical URL",
+		message: "pages may drop out of search, since they name {n} with {what}",
+		remedy:  "have each page name its own address, or one that exists"}
+	canonicalIsHome = cause{check: canonicalHome, noun: "listed page",
+		message: "{n} may drop out of search, since each names the home page as its canonical URL",
+		remedy:  "have the template name each page's own address"}
+	twoCanonicals = cause{check: canonicalConflict, noun: "page", extent: harm.Corner,
+		message: "search engines may choose the wrong address for {n}, since two canonical URLs are named",
+		remedy:  "name only one, in the tags and the Link header together; the first page names {first}"}
+)
 
-// placeOf names some URLs by the first of them.
-func placeOf(first string, count int) string {
-	first = words.Shorten(first, 200)
-	if count == 1 {
-		return first
-	}
-	return first + " and " + words.Number(count-1) + " more"
-}
-
-// share says how much of the site the URLs are. It never says All: a site may have pages that were not seen.
-func (t *tally) share(c harm.Count) harm.Extent {
-	const several = 5 // fewer show no trend
-	switch n, pages := c.Part.URLs, c.Whole.URLs; {
-	case n >= several && 10*n >= 9*pages:
-		return harm.NearlyAll
-	case n >= several && 2*n > pages:
-		return harm.Most
-	case t.hasHome:
-		return harm.Home
-	case n >= several || c.Many():
-		return harm.Section
-	}
-	return harm.Corner
-}
+// What a draft changes.
+var (
+	newlyBlocked = cause{check: draftBlocks, noun: "real URL",
+		message: "the draft would block {n} for {who}",
+		remedy:  "make sure that this is meant; the live file has {what}"}
+	newlyAllowed = cause{check: draftAllows, noun: "real URL", extent: harm.Corner,
+		message: "the draft would open {n} to {who}", remedy: newlyBlocked.remedy}
+)

@@ -19,11 +19,11 @@ var refusals = []int{
 	http.StatusUnauthorized, http.StatusForbidden, http.StatusNotAcceptable, http.StatusUnavailableForLegalReasons,
 }
 
-// A refusal is one page that the server kept from some crawlers.
+// A refusal is a page that the server kept from a crawler.
 type refusal struct {
 	page    weburl.URL
 	status  int
-	members []crawlers.Crawler
+	crawler string
 }
 
 // askAsCrawlers requests pages that the audit was given, under the names of crawlers that robots.txt allows.
@@ -46,8 +46,8 @@ func (a *audit) askAsCrawlers() {
 		if len(pages) > 1 && !slices.Contains(thorough, m.Label) {
 			pages, sampled = pages[:1], append(sampled, m.Label)
 		}
-		var failed bool
-		refused, failed = a.askAs(m, pages, refused)
+		found, failed := a.askAs(m, pages)
+		refused = append(refused, found...)
 		if failed {
 			unanswered = append(unanswered, m.Label)
 			a.Incomplete = a.Incomplete || slices.Contains(thorough, m.Label)
@@ -59,9 +59,7 @@ func (a *audit) askAsCrawlers() {
 			"so their names may not be why.")
 		return
 	}
-	for _, r := range refused {
-		a.reportRefusal(r)
-	}
+	a.reportRefusals(refused)
 	if unanswered != nil {
 		a.unseen("The server gave an error or no answer when asked as %s.", words.List(unanswered, len(unanswered)))
 	}
@@ -70,8 +68,8 @@ func (a *audit) askAsCrawlers() {
 	}
 }
 
-// askAs adds the pages that a crawler's name is refused. It gives up on a server that keeps failing.
-func (a *audit) askAs(m crawlers.Crawler, pages []weburl.URL, refused []refusal) (_ []refusal, failed bool) {
+// askAs returns the pages that a crawler's name is refused. It gives up on a server that keeps failing.
+func (a *audit) askAs(m crawlers.Crawler, pages []weburl.URL) (refused []refusal, failed bool) {
 	const mostFailures = 3
 	client := fetch.Client{Transport: a.web.Gate, UserAgent: a.Fetch.UserAgent, Timeout: a.Fetch.Timeout}
 	failures := 0
@@ -82,11 +80,7 @@ func (a *audit) askAs(m crawlers.Crawler, pages []weburl.URL, refused []refusal)
 		case a.ctx.Err() != nil:
 			return refused, false
 		case slices.Contains(refusals, status):
-			at := slices.IndexFunc(refused, func(r refusal) bool { return r.page == u && r.status == status })
-			if at < 0 {
-				at, refused = len(refused), append(refused, refusal{page: u, status: status})
-			}
-			refused[at].members = append(refused[at].members, m)
+			refused = append(refused, refusal{u, status, m.Label})
 		case v.Err != nil || status/100 != 2:
 			failures++
 		}
@@ -127,18 +121,15 @@ func (a *audit) allowedFor(m crawlers.Crawler) []weburl.URL {
 	return slices.DeleteFunc(slices.Clone(a.served), func(u weburl.URL) bool { return !judge.Allowed(u.Sent()) })
 }
 
-func (a *audit) reportRefusal(r refusal) {
-	labels := crawlers.ByProminence(crawlers.Labels(r.members))
-	a.add(cause{
-		check: crawlerRefused, file: a.Site, noun: "page", who: harm.AudienceOf(r.members...), extent: harm.Most,
-		message: fmt.Sprintf("on {n}, the server may be turning away %s, which robots.txt allows: it answers %d to "+
-			"the User-Agent, and serves the audit. A firewall that verifies crawlers by address does so only to "+
-			"impostors",
-			words.List(labels, len(labels)), r.status),
-		remedy: "see in the server's logs what the real crawler gets; if that is refused too, change the firewall, " +
-			"write any configuration from robots enforce again, or block it in robots.txt as well",
-		headline: fmt.Sprintf("on {n}, the server may be turning away %s, "+
-			"whose name gets status %d though robots.txt allows it",
-			crawlers.Phrase(labels), r.status),
-	}, r.page.String())
+// reportRefusals names together all the crawlers that got one answer for a page.
+func (a *audit) reportRefusals(refused []refusal) {
+	for _, alike := range crawlers.FoldBy(refused, func(r refusal) string { return fmt.Sprint(r.page, r.status) }) {
+		var labels []string
+		for _, r := range alike {
+			labels = append(labels, r.crawler)
+		}
+		c := nameRefused.about(fmt.Sprint("status ", alike[0].status)).touching(labels)
+		c.who, c.first = words.List(crawlers.ByProminence(labels), len(labels)), c.who
+		a.add(c, alike[0].page.String())
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/verdict/harm"
 )
@@ -53,32 +54,19 @@ func (a *audit) wasMisbuilt(address string) bool {
 	return err == nil && a.seen.has(u, misbuilt)
 }
 
-func (a *audit) onWrongHost(o weburl.Origin, noun string) cause {
-	return cause{
-		check: wrongHost, file: a.Site, noun: noun, who: harm.Leading,
-		message: "search engines will look for {n} at " + o.String() + ", which is not this site",
-		remedy: "the site seems to have been built for that address; if it is served at " + a.home +
-			", build it with that as its base URL",
-	}
-}
-
 // checkSitemapHosts looks for Sitemap lines that were written for another address.
 func (a *audit) checkSitemapHosts() {
 	src := a.judged()
-	named := map[int]weburl.URL{}
-	namesOwn := false
+	// A file that names its own sitemap may well name those of sister sites too.
+	namesOwn := slices.ContainsFunc(dialect.Sitemaps(src.Doc), func(address string) bool {
+		u, err := weburl.ParseAbsolute(address)
+		return err == nil && u.Origin == a.start.Origin
+	})
 	for i := range src.Doc.Lines {
-		if u, ok := sitemapOn(src.Doc, i+1); ok {
-			named[i+1], namesOwn = u, namesOwn || u.Origin == a.start.Origin
-		}
-	}
-	for i := range src.Doc.Lines {
-		// A file that names its own sitemap may well name those of sister sites too.
-		u, isNamed := named[i+1]
+		u, isNamed := sitemapOn(src.Doc, i+1)
 		if isNamed && (a.isDevelopment(u.Origin) || !namesOwn && a.isMisbuilt(u)) {
-			c := a.onWrongHost(u.Origin, "sitemap")
-			c.file, c.line, c.doc, c.extent = src.Name, i+1, src.Doc, harm.Section
-			c.replaces = lintNotPublic
+			c := listedOnWrongHost.about(u.Origin.String()).at(src.Name, src.Doc, i+1)
+			c.noun, c.extent, c.replaces = "sitemap", harm.Section, lintNotPublic
 			a.add(c, u.String())
 			a.seen.first(u, misbuilt)
 		}

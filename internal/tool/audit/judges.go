@@ -19,63 +19,18 @@ import (
 
 // judging is the state of judging the site's URLs for the crawlers in question.
 type judging struct {
-	judges
-	// imageJudges has, in the same order, the crawlers that fetch images for them.
-	imageJudges judges
+	members []crawlers.Crawler
+	// pageJudges has the members, and imageJudges, in the same order, the crawlers that fetch images for them.
+	pageJudges, imageJudges *verdict.Batch
+	// noImages has the labels of those of the latter that may fetch nothing.
+	noImages []string
 	// unjudged has the origins whose robots.txt is unreachable.
 	unjudged map[weburl.Origin]bool
 	// blockedFor counts the listed pages that each crawler may not fetch.
 	blockedFor map[string]int
-	// changes is what the draft changes, with the real URLs counted.
+	// changes is what the draft changes, and changed has those that a real URL falls under.
 	changes diff.Result
-	// changed has those URLs, for each change.
-	changed map[*diff.Change][]string
-}
-
-type judges struct {
-	members []crawlers.Crawler
-	batch   *verdict.Batch
-	// shutOut has the labels of those that may fetch nothing.
-	shutOut []string
-}
-
-func (a *audit) newJudges(site verdict.Site, members []crawlers.Crawler) judges {
-	p := judges{members: members, batch: verdict.NewBatch(standIn{a, site}, members)}
-	for _, m := range members {
-		if site.Judge(m).Access() == prove.Blocked {
-			p.shutOut = append(p.shutOut, m.Label)
-		}
-	}
-	return p
-}
-
-func (p *judges) areShutOut(labels []string) bool {
-	return !slices.ContainsFunc(labels, func(label string) bool { return !slices.Contains(p.shutOut, label) })
-}
-
-// without drops from the blocks of a file the crawlers whose readers never see the page that uses it.
-func (p *judges) without(blocks []block, readers []crawlers.Crawler, pageBlocks []block) []block {
-	for i, reader := range readers {
-		if !isBlocked(pageBlocks, reader) {
-			continue
-		}
-		for j := range blocks {
-			blocks[j].labels = slices.DeleteFunc(blocks[j].labels, func(l string) bool {
-				return l == p.members[i].Label
-			})
-		}
-	}
-	return slices.DeleteFunc(blocks, func(b block) bool { return len(b.labels) == 0 })
-}
-
-func imageCrawlers(members []crawlers.Crawler) []crawlers.Crawler {
-	members = slices.Clone(members)
-	for i, m := range members {
-		if m.Entry != nil && m.Entry.ImageCrawler != "" {
-			members[i] = crawlers.Named(m.Entry.ImageCrawler).In(m.Agent.Dialect)
-		}
-	}
-	return members
+	changed map[*diff.Change]cause
 }
 
 // A standIn supplies one file for the audited site, and the live ones elsewhere.
@@ -109,14 +64,23 @@ func (a *audit) prepareJudges() {
 	leading := crawlers.Labels(page.Engines())
 	// Run has tried the names.
 	a.members, _ = a.Lint.Crawlers.Or(append(leading, dialect.Everyone)...).Resolve(site.File())
+	isShutOut := func(m crawlers.Crawler) bool { return site.Judge(m).Access() == prove.Blocked }
 	// A crawler that is blocked while another is not was blocked on purpose.
-	welcome := slices.DeleteFunc(slices.Clone(a.members), func(m crawlers.Crawler) bool {
-		return site.Judge(m).Access() == prove.Blocked
-	})
+	welcome := slices.DeleteFunc(slices.Clone(a.members), isShutOut)
 	if len(welcome) > 0 && len(a.Lint.Crawlers.Names) == 0 {
 		a.members = welcome
 	}
-	a.judges, a.imageJudges = a.newJudges(site, a.members), a.newJudges(site, imageCrawlers(a.members))
+	forImages := slices.Clone(a.members)
+	for i, m := range a.members {
+		if m.Entry != nil && m.Entry.ImageCrawler != "" {
+			forImages[i] = crawlers.Named(m.Entry.ImageCrawler).In(m.Agent.Dialect)
+		}
+		if isShutOut(forImages[i]) {
+			a.noImages = append(a.noImages, forImages[i].Label)
+		}
+	}
+	files := standIn{a, site}
+	a.pageJudges, a.imageJudges = verdict.NewBatch(files, a.members), verdict.NewBatch(files, forImages)
 	a.unjudged, a.blockedFor = map[weburl.Origin]bool{}, map[string]int{}
 	if a.Draft != nil && a.hasRootFile() {
 		a.compareDraft()
@@ -124,13 +88,14 @@ func (a *audit) prepareJudges() {
 }
 
 // blocks returns the lines that block u for any of the crawlers.
-func (a *audit) blocks(u weburl.URL) []block { return a.blocksFor(&a.judges, u) }
+func (a *audit) blocks(u weburl.URL) []block { return a.blocksBehind(nil, a.pageJudges, u) }
 
-func (a *audit) blocksFor(p *judges, u weburl.URL) []block {
+// blocksBehind is for a URL that a page names. It leaves out the crawlers that never see the page.
+func (a *audit) blocksBehind(pageBlocks []block, judges *verdict.Batch, u weburl.URL) []block {
 	if a.isBeyondFolder(u.Origin) {
 		return nil
 	}
-	ruling, err := p.batch.Judge(a.ctx, "", u)
+	ruling, err := judges.Judge(a.ctx, "", u)
 	if err != nil {
 		return nil
 	}
@@ -139,8 +104,8 @@ func (a *audit) blocksFor(p *judges, u weburl.URL) []block {
 		a.unseen("The URLs of %s were not judged: its robots.txt could not be had.", u.Origin)
 	}
 	var blocks []block
-	for _, v := range ruling.Verdicts {
-		if v.Allowed || v.Reason != dialect.ByRule {
+	for i, v := range ruling.Verdicts {
+		if v.Allowed || v.Reason != dialect.ByRule || isBlocked(pageBlocks, a.members[i]) {
 			continue
 		}
 		at := slices.IndexFunc(blocks, func(b block) bool { return b.line == v.Line })
@@ -180,11 +145,5 @@ func phrase(labels []string) string {
 	return strings.Join(named, ", ") + " and other crawlers"
 }
 
-const blockedMessage = "{who} cannot read {n}, which robots.txt blocks"
-
 // blame returns c as caused by the block's line.
-func (b block) blame(c cause) cause {
-	c.file, c.line, c.doc, c.who = b.name, b.line, b.doc, audienceOf(b.labels)
-	c.message = strings.Replace(c.message, "{who}", phrase(b.labels), 1)
-	return c
-}
+func (b block) blame(c cause) cause { return c.at(b.name, b.doc, b.line).touching(b.labels) }

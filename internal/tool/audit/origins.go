@@ -102,17 +102,15 @@ func (a *audit) compareWith(twin *source.Source) {
 		return
 	}
 	change, there, here := result.Changes[0], twin.URL.Origin.String(), a.start.Origin.String()
-	c := cause{
-		check: originsDiffer, file: twin.Name, who: audienceOf(change.Agents), extent: harm.Section,
-		message: "crawlers get other rules here", remedy: a.remedyFor(twin),
-	}
+	gets := "other rules here"
 	if why := absence(twin); why != "" {
-		c.message = "crawlers get no robots.txt here (" + why + ")"
+		gets = "no robots.txt here (" + why + ")"
 	}
 	access := map[bool]string{true: "allowed", false: "blocked"}
-	c.message += fmt.Sprintf(": %.80s is %s for %s at %s, but %s at %s", change.URL,
+	gets += fmt.Sprintf(": %.80s is %s for %s at %s, but %s at %s", change.URL,
 		access[change.New.Allowed], crawlers.Phrase(change.Agents), there, access[change.Old.Allowed], here)
-	a.add(c, there+change.URL)
+	c := cause{check: originsDiffer, extent: harm.Section, message: "crawlers get {what}", remedy: a.remedyFor(twin)}
+	a.add(c.about(gets).touching(change.Agents).in(twin.Name), there+change.URL)
 }
 
 // remedyFor never sends a twin to a file that is not there, nor from https to http.

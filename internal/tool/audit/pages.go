@@ -12,9 +12,16 @@ import (
 	"github.com/robots/robots/internal/read/pagelink"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
-	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
 )
+
+// A referrer is a page, as the checks of the URLs that it names need it.
+type referrer struct {
+	// page is nil if it is a sitemap that names them.
+	page   *htmlpage.Page
+	url    weburl.URL
+	blocks []block
+}
 
 func (a *audit) checkVisit(v page.Visit) {
 	asked, last := v.Hops[0].URL, v.Last()
@@ -63,95 +70,83 @@ func (a *audit) checkVisit(v page.Visit) {
 		}
 		a.seen.first(last.URL, queued)
 		if a.seen.first(last.URL, read) {
-			a.Pages++
-			if a.governs(last.URL.Origin) {
-				a.served = append(a.served, last.URL)
-			}
-			if _, forwards := v.Refresh(); !forwards {
-				a.checkHiddenNoIndex(v.Page, last.URL, blocks)
-			}
-			a.checkDirectives(v.Page, last.URL)
-			a.checkResources(v.Page, last.URL, blocks)
-			a.checkLinks(v.Page, last.URL, blocks)
-			a.followLinks(v.Page, last.URL)
+			a.checkPage(v, referrer{v.Page, last.URL, blocks})
 		}
 	}
 }
 
-func (a *audit) reportBroken(u weburl.URL, status int, problem string) {
-	c := cause{
-		check: sitemapURLBroken, file: a.Site, noun: "listed page", who: harm.Leading,
-		message: "search engines may drop {n}, which the audit did not get: " + problem,
-		remedy:  "restore the pages that should exist, and take the rest out of the sitemap",
+func (a *audit) checkPage(v page.Visit, from referrer) {
+	a.Pages++
+	a.countForDraft(from.url)
+	if a.governs(from.url.Origin) {
+		a.served = append(a.served, from.url)
 	}
+	if _, forwards := v.Refresh(); !forwards {
+		a.checkHiddenNoIndex(from)
+	}
+	a.checkDirectives(from.page, from.url)
+	if len(a.readers(from.blocks)) > 0 {
+		a.checkResources(from)
+		a.checkCanonical(from)
+	}
+	for address := range pagelink.Translations(from.page, from.url.String()) {
+		a.checkTranslation(from, address)
+	}
+	a.followLinks(from)
+}
+
+func (a *audit) reportBroken(u weburl.URL, status int, problem string) {
+	c := listedBroken
 	switch {
 	case a.Folder != nil && status == http.StatusNotFound:
 		c.remedy += "; if all are missing, compare --base with the base URL of the build"
 	case a.Folder != nil && status == 0:
 		c.extent, c.remedy = harm.Corner, "put an ordinary file there, or make sure that the deployment does"
 	case slices.Contains(refusals, status):
-		// The refusal may be for the audit alone, however many pages it is for.
-		c.extent = harm.Section
-		c.remedy = "see in the server's logs what crawlers get, and take pages that need a login out of the sitemap"
+		c = listedRefused
 	}
-	a.add(c, u.String())
+	a.add(c.about(problem), u.String())
 }
 
 // checkIndexed looks at a page that is listed, or is the home page.
 func (a *audit) checkIndexed(v page.Visit, u weburl.URL, blocks []block, isListed bool) {
 	readers := a.readers(blocks)
-	obstacle := v.Obstacle(readers, time.Now())
-	if obstacle.Cause == page.Status && len(readers) > 0 {
+	switch obstacle := v.Obstacle(readers, time.Now()); {
+	case obstacle.Cause == page.Status && len(readers) > 0:
 		a.reportBroken(u, v.Last().Status, obstacle.Detail)
+	case obstacle.Cause == page.NoIndex && isListed:
+		a.add(listedNoIndex.about(obstacle.Detail).touching(obstacle.Crawlers), u.String())
+	case obstacle.Cause == page.NoIndex:
+		a.add(homeUnindexed.about(obstacle.Detail).touching(obstacle.Crawlers), u.String())
 	}
-	if obstacle.Cause != page.NoIndex {
-		return
-	}
-	c := cause{
-		check: sitemapURLNoIndex, file: a.Site, noun: "listed page", who: audienceOf(obstacle.Crawlers),
-		message: phrase(obstacle.Crawlers) + " will leave {n} out of search, because of " + obstacle.Detail,
-		remedy:  "remove the directive from pages that should be found, and take the rest out of the sitemap",
-	}
-	if !isListed {
-		c.check, c.noun, c.extent = homeNoIndex, "page", harm.Home
-		c.remedy = "remove the directive before the site goes live; other pages may have it too"
-	}
-	a.add(c, u.String())
 }
 
 func (a *audit) isHome(u weburl.URL) bool { return strings.TrimSuffix(u.String(), "/")+"/" == a.home }
 
-func (a *audit) checkHiddenNoIndex(page *htmlpage.Page, u weburl.URL, blocks []block) {
+func (a *audit) checkHiddenNoIndex(from referrer) {
 	// A static host sends this file as its error page, which no search engine lists.
-	if a.Folder != nil && strings.HasSuffix(u.Target, "/404.html") {
+	if a.Folder != nil && strings.HasSuffix(from.url.Target, "/404.html") {
 		return
 	}
-	for _, b := range blocks {
+	for _, b := range from.blocks {
 		keptOut := b.labels
 		b.labels = nil
 		for _, m := range a.members {
-			if slices.Contains(keptOut, m.Label) && page.For(m.Agent).Has(htmlpage.NoIndex) {
+			if slices.Contains(keptOut, m.Label) && from.page.For(m.Agent).Has(htmlpage.NoIndex) {
 				b.labels = append(b.labels, m.Label)
 			}
 		}
 		if b.labels != nil {
-			a.add(b.blame(cause{
-				check: noIndexHidden, noun: "page", extent: harm.Corner,
-				message: "{n} marked noindex can still appear in search, since robots.txt hides the mark from {who}",
-				remedy: "allow the pages, so that the noindex can drop them; " +
-					"keep the line if it guards more than these",
-			}), u.String())
+			a.add(b.blame(noIndexBlocked), from.url.String())
 		}
 	}
 }
 
 func (a *audit) checkDirectives(read *htmlpage.Page, u weburl.URL) {
 	var problems []cause
-	note := func(severity report.Severity, message, remedy string) {
-		c := cause{
-			check: pageDirectives, severity: severity, file: a.Site, noun: "page", extent: harm.Corner,
-			who: audienceOf(crawlers.Labels(a.members)), message: "on {n}, " + message, remedy: remedy,
-		}
+	note := func(severity report.Severity, problem, remedy string) {
+		c := badDirective.about(problem)
+		c.severity, c.remedy = severity, remedy
 		if len(problems) < mostCauses && !slices.Contains(problems, c) {
 			problems = append(problems, c)
 		}
@@ -188,23 +183,4 @@ func asksNothing(text string) bool {
 		}
 	}
 	return true
-}
-
-func (a *audit) followLinks(page *htmlpage.Page, at weburl.URL) {
-	a.countForDraft(at)
-	if a.Folder != nil && a.Draft == nil {
-		return
-	}
-	noFollow := page.For(crawlers.Named(a.Fetch.UserAgent).Agent).Has(htmlpage.NoFollow)
-	for link := range pagelink.Links(page, at.String()) {
-		u, err := weburl.Parse(link.URL)
-		if err != nil || u.Origin != at.Origin {
-			continue
-		}
-		// A folder's pages are found by listing it, which cannot go on for ever as links can.
-		a.countForDraft(u)
-		if a.Folder == nil && (a.OwnSite || !noFollow && !link.NoFollow) {
-			a.enqueueLinked(u)
-		}
-	}
 }

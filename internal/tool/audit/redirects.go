@@ -3,9 +3,9 @@ package audit
 import (
 	"fmt"
 
+	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
-	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // checkRedirect notes a listed URL that leads to another.
@@ -22,11 +22,7 @@ func (a *audit) checkRedirect(v page.Visit) {
 	}
 	if final.Origin.SameSite(listed.Origin) {
 		for _, b := range a.blocks(final) {
-			a.add(b.blame(cause{
-				check: sitemapURLBlocked, noun: "listed page",
-				message: "{who} cannot read {n}, since a redirect leads to a URL that robots.txt blocks",
-				remedy:  "allow where they lead, or take them out of the sitemap",
-			}), listed.String())
+			a.add(b.blame(listedMovedToBlock), listed.String())
 		}
 	}
 	// A way that ends at a broken page is a finding of its own.
@@ -48,25 +44,11 @@ func (a *audit) reportForwards() {
 		arrivals[f.destination]++
 	}
 	for _, f := range a.forwards {
-		if arrivals[f.destination] < page.FewestFunnelled {
-			a.reportMoved(f)
-			continue
+		c := listedMoved.about(f.how)
+		c.first = words.Shorten(f.final.String(), 200)
+		if arrivals[f.destination] >= page.FewestFunnelled {
+			c = listedFunnelled.about(words.Shorten(f.destination.String(), 200))
 		}
-		a.add(cause{
-			check: sitemapURLBroken, file: a.Site, noun: "listed page", who: harm.Leading,
-			message: fmt.Sprintf("search engines will drop {n}, since they all lead to %.200s", f.destination),
-			remedy:  "get the pages to load again, and take those that are gone or need a login out of the sitemap",
-		}, f.listed.String())
-	}
-}
-
-func (a *audit) reportMoved(f forward) {
-	c := cause{
-		check: sitemapURLRedirects, file: a.Site, noun: "listed URL", who: harm.Leading, extent: harm.Corner,
-		message: "search engines will index another address in place of {n}, because of " + f.how,
-		remedy:  "list the URL at which each redirect ends",
-	}
-	if t := a.add(c, f.listed.String()); t.Count == 1 && t.cause == c {
-		t.remedy += fmt.Sprintf("; for the first, that is %.200s", f.final)
+		a.add(c, f.listed.String())
 	}
 }

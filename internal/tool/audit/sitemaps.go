@@ -106,26 +106,20 @@ func (a *audit) noteSitemap(address string) {
 	}
 	a.lastSitemap = address
 	a.Sitemaps++
-	if u, err := weburl.Parse(address); err == nil {
-		a.judgeListed(u, address, true)
+	if u, err := weburl.Parse(address); err == nil && a.seen.first(u, listed) {
+		a.judgeListed(sitemapBlocked, u, address)
 	}
 }
 
 // reportFault reports what ended the reading of a sitemap, or kept it from starting.
 func (a *audit) reportFault(fault *sitemap.Error) {
-	c := cause{
-		check: sitemapBroken, file: fault.Sitemap, line: fault.Line, column: fault.Column,
-		who: harm.Leading, extent: harm.Section,
-		message: "search engines may reject this sitemap: " + fault.Err.Error(),
-		remedy:  "fix the sitemap, or stop listing it",
-	}
+	c := sitemapUnreadable.about(fault.Err.Error()).in(fault.Sitemap)
+	c.line, c.column = fault.Line, fault.Column
 	switch {
 	case fault.Kind == sitemap.ErrUnreachable:
-		c.file, c.line, c.column, c.noun = a.Site, 0, 0, "sitemap"
-		c.message = "search engines may miss pages, since they are pointed to {n} that cannot be fetched: " +
-			words.Shorten(fault.Err.Error(), 200)
+		c = sitemapDown.about(words.Shorten(fault.Err.Error(), 200))
 	case fault.Warning:
-		c.severity, c.extent, c.message = report.Warning, harm.Corner, fault.Err.Error()
+		c.severity, c.extent, c.message = report.Warning, harm.Corner, "{what}"
 	case errors.Is(fault, sitemapflaw.ErrHTML):
 		c.remedy = "name the XML file, or keep the server from answering its URL with a page"
 	}
@@ -134,30 +128,27 @@ func (a *audit) reportFault(fault *sitemap.Error) {
 
 // reportFlaw folds the flaws of one kind in one file. The first gives the place.
 func (a *audit) reportFlaw(fault *sitemap.Error, flaw sitemapflaw.Flaw, severity report.Severity) {
-	c := cause{check: sitemapBroken, severity: severity, file: fault.Sitemap, who: harm.Leading, remedy: flaw.Remedy}
+	c := cause{check: sitemapBroken, severity: severity, remedy: flaw.Remedy, what: flaw.Problem}
+	c.file, c.line, c.column = fault.Sitemap, fault.Line, fault.Column
 	switch flaw.Loss {
 	case sitemapflaw.File:
-		c.extent, c.message = harm.Section, "search engines may reject this sitemap, since "+flaw.Problem
+		c.extent, c.message = harm.Section, "search engines may reject this sitemap, since {what}{first}"
 	case sitemapflaw.Entry:
-		c.noun, c.message = "listed URL", "search engines may miss {n}, since "+flaw.Problem
+		c.noun, c.message = "listed URL", "search engines may miss {n}, since {what}{first}"
 	case sitemapflaw.Detail:
 		c.severity, c.extent = report.Warning, harm.Corner
-		c.message = "search engines may object to this sitemap, since " + flaw.Problem
+		c.message = "search engines may object to this sitemap, since {what}{first}"
 		if flaw.Loc != "" {
-			c.noun, c.message = "listed URL", "search engines may ignore a detail of {n}, since "+flaw.Problem
+			c.noun, c.message = "listed URL", "search engines may ignore a detail of {n}, since {what}{first}"
 		}
 	}
-	t := a.add(c, cmp.Or(words.Shorten(flaw.Loc, weburl.MaxLength), fault.Sitemap))
-	if t.Count > 1 || t.cause != c {
-		return
-	}
-	t.Line, t.Column = fault.Line, fault.Column
 	if flaw.Found != "" {
-		t.Message += fmt.Sprintf(": %.80q", flaw.Found)
+		c.first = fmt.Sprintf(": %.80q", flaw.Found)
 	}
 	if flaw.Name != "" {
-		t.Message += " (in Search Console, \"" + flaw.Name + "\")"
+		c.first += ` (in Search Console, "` + flaw.Name + `")`
 	}
+	a.add(c, cmp.Or(words.Shorten(flaw.Loc, weburl.MaxLength), fault.Sitemap))
 }
 
 func (a *audit) checkEntry(entry sitemap.Entry) {
@@ -166,69 +157,61 @@ func (a *audit) checkEntry(entry sitemap.Entry) {
 	if err != nil {
 		return
 	}
-	noun := "listed sitemap"
 	if !entry.IsSitemap {
-		a.Listed, noun = a.Listed+1, "listed page"
+		a.Listed++
 	}
 	switch {
 	case entry.Sitemap == a.live.Name:
 	case (entry.OutOfScope || a.Folder != nil) && a.isMisbuilt(u):
-		a.add(a.onWrongHost(u.Origin, noun), entry.Loc)
+		c := listedOnWrongHost.about(u.Origin.String())
+		if entry.IsSitemap {
+			c.noun = "listed sitemap"
+		}
+		a.add(c, entry.Loc)
 		a.seen.first(u, misbuilt)
 		return
 	case entry.OutOfScope:
-		a.add(cause{
-			check: sitemapBroken, severity: report.Warning, file: entry.Sitemap, noun: "listed URL",
-			who: harm.Leading, extent: harm.Section,
-			message: "search engines may ignore {n} outside this sitemap's scheme, host or folder " +
-				`(in Search Console, "URL not allowed" or "Path mismatch")`,
-			remedy: "list each URL in a sitemap at or above it, " +
-				"or name this sitemap in the robots.txt of the URL's host",
-		}, entry.Loc)
+		a.add(outOfScope.in(entry.Sitemap), entry.Loc)
 		if !u.Origin.SameSite(a.start.Origin) {
 			return
 		}
 	}
-	if a.judgeListed(u, entry.Loc, entry.IsSitemap) && !entry.IsSitemap {
-		a.enqueueListed(entry.Sitemap, u)
-		for _, alternate := range entry.Alternates {
-			a.checkTranslation(alternate.Loc, u)
+	if !a.seen.first(u, listed) {
+		return
+	}
+	if entry.IsSitemap {
+		a.judgeListed(sitemapBlocked, u, entry.Loc)
+		return
+	}
+	from := referrer{url: u, blocks: a.judgeListed(listedBlocked, u, entry.Loc)}
+	for _, b := range from.blocks {
+		for _, label := range b.labels {
+			a.blockedFor[label]++
 		}
-		for _, image := range entry.Images {
-			a.checkResource(htmlpage.Resource{Kind: htmlpage.Image, URL: image.Loc}, u, a.blocks(u))
-		}
+	}
+	a.enqueueListed(entry.Sitemap, u)
+	for _, alternate := range entry.Alternates {
+		a.checkTranslation(from, alternate.Loc)
+	}
+	for _, image := range entry.Images {
+		a.checkResource(from, htmlpage.Image, image.Loc)
 	}
 }
 
-// judgeListed holds a page or a sitemap against robots.txt, and reports whether it is new.
-func (a *audit) judgeListed(u weburl.URL, written string, isSitemap bool) bool {
-	if !a.seen.first(u, listed) {
-		return false
-	}
-	c := cause{
-		check: sitemapURLBlocked, noun: "listed page", replaces: lintContent, message: blockedMessage,
-		remedy: "allow the pages that should be found, and take the rest out of the sitemap",
-	}
-	if isSitemap {
-		c.noun, c.extent, c.remedy = "sitemap", harm.Section, "add an Allow line for each sitemap"
-		c.severity = report.Error
-	}
-	for _, b := range a.blocks(u) {
+// judgeListed reports as c each line that blocks a page or a sitemap.
+func (a *audit) judgeListed(c cause, u weburl.URL, written string) []block {
+	blocks := a.blocks(u)
+	for _, b := range blocks {
 		a.add(b.blame(c), written)
-		for _, label := range b.labels {
-			if !isSitemap {
-				a.blockedFor[label]++
-			}
-		}
 	}
 	a.countForDraft(u)
-	return true
+	return blocks
 }
 
 // sumBlocks makes an error of the widest line that blocks listed pages, if all lines together keep a crawler from many.
 func (a *audit) sumBlocks() {
 	var widest *tally
-	for _, t := range a.order {
+	for _, t := range a.tallies {
 		if t.check == sitemapURLBlocked && t.extent == harm.None && (widest == nil || t.Count > widest.Count) {
 			widest = t
 		}
