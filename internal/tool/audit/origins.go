@@ -109,7 +109,8 @@ func (a *audit) compareWith(twin *source.Source) {
 	access := map[bool]string{true: "allowed", false: "blocked"}
 	gets += fmt.Sprintf(": %.80s is %s for %s at %s, but %s at %s", change.URL,
 		access[change.New.Allowed], crawlers.Phrase(change.Agents), there, access[change.Old.Allowed], here)
-	c := cause{check: originsDiffer, extent: harm.Section, message: "crawlers get {what}", remedy: a.remedyFor(twin)}
+	c := cause{check: originsDiffer, extent: harm.Section, message: "crawlers get {what}", remedy: "{first}"}
+	c.first = a.remedyFor(twin)
 	a.add(c.about(gets).touching(change.Agents).in(twin.Name), there+change.URL)
 }
 

@@ -10,29 +10,19 @@ import (
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/lint"
-	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // Verdict says, in a sentence that a client could be sent, the worst that happens to the site.
 func (r Result) Verdict() string {
-	worst := report.Worst(r.Findings[:min(len(r.Findings), 1)])
-	wholeSite := harm.Harm{Who: harm.Leading, Extent: harm.NearlyAll}
+	others := slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool {
+		return r.FileUnseen != "" && f.Check == lint.Unseen.Name
+	})
+	worst := strings.TrimSpace(r.FileUnseen + " " + report.Worst(others[:min(len(others), 1)]))
 	switch {
-	case r.FileUnseen != "":
-		others := slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool {
-			return f.Check == lint.Unseen.Name
-		})
-		sentence := strings.TrimSpace(r.FileUnseen + " " + report.Worst(others))
-		if r.Pages == 0 {
-			sentence += " No page was read."
-		}
-		return sentence
-	case r.Pages == 0 && worst != "" && r.Findings[0].Harm < wholeSite.Rank():
-		return worst + " No page was read, so there may be worse."
+	case r.Pages == 0:
+		return strings.TrimSpace(worst + " No page was read, so there may be faults that this audit cannot tell of.")
 	case worst != "":
 		return worst
-	case r.Pages == 0:
-		return "No page was read, so this audit cannot say whether search engines can crawl and index the site."
 	case r.StartProblem != "":
 		return fmt.Sprintf("Search engines may not get %s itself, as the audit did not (%s); nothing else was found.",
 			r.Site, r.StartProblem)

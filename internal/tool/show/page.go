@@ -1,7 +1,6 @@
 package show
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -49,16 +48,6 @@ func (r Result) Page(at time.Time) report.Page {
 	}
 	add(report.Section{Heading: "What to do", Items: todo})
 	return page
-}
-
-func (s *Stake) tone() report.Tone {
-	switch {
-	case s.Foreign || s.RefusedBy != "":
-		return report.Tone(report.Error)
-	case s.Severity == "" && s.PagesCut:
-		return report.Tone(report.Warning)
-	}
-	return cmp.Or(report.Tone(s.Severity), report.Fine)
 }
 
 func ruleGrid(rules []Rule) *report.Grid {

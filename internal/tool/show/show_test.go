@@ -13,23 +13,22 @@ import (
 
 func TestAnOutageIsNoRefusal(t *testing.T) {
 	const (
-		unknown = "While robots.txt is unreachable, nothing is known of what the site now says on search or AI training. Meanwhile, "
 		day     = 24 * time.Hour
-		who     = `[^;]+`
-		yandex  = "; everything counts as allowed for YandexBot" + who
-		byCopy  = `\. By that copy alone: .* may crawl the whole site\. AI training is refused on the whole site for 1 of .*`
+		stops   = `Googlebot[^;]* may crawl nothing for now, as robots.txt is unreachable`
+		byCopy  = `Googlebot[^;]* may crawl the whole site, by the last good copy`
+		without = `Googlebot[^;]* may crawl the whole site, for want of a robots.txt`
 	)
 	for name, c := range map[string]struct {
 		lastGood, status int
 		length           time.Duration
 		want             string
 	}{
-		"no answer":       {0, 0, 0, `crawling stops for every crawler\.`},
-		"never seen":      {0, 503, 0, "crawling stops for Googlebot" + who + yandex},
-		"a fresh copy":    {200, 503, time.Hour, "crawling stops for Googlebot" + who + "; the last good copy holds for " + who + yandex + byCopy},
-		"after the pause": {200, 503, 2 * day, "the last good copy holds for Googlebot" + who + yandex + byCopy},
-		"an expired copy": {200, 503, 40 * day, "crawling stops for bingbot" + who + "; everything counts as allowed for Googlebot" + who},
-		"no file before":  {404, 503, 2 * day, `everything counts as allowed for every crawler\.`},
+		"no answer":       {0, 0, 0, stops + `.* Every crawler `},
+		"never seen":      {0, 503, 0, stops + `.* Each of Googlebot .* Each of YandexBot `},
+		"a fresh copy":    {200, 503, time.Hour, stops + `.*bingbot may crawl the whole site, by the last good copy`},
+		"after the pause": {200, 503, 2 * day, byCopy + `.* Each of YandexBot `},
+		"an expired copy": {200, 503, 40 * day, `bingbot may crawl nothing for now.*` + without},
+		"no file before":  {404, 503, 2 * day, without + `.* Every crawler `},
 	} {
 		since := time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
 		src := source.New("robots.txt", []byte("User-agent: GPTBot\nDisallow: /\n"))
@@ -38,7 +37,7 @@ func TestAnOutageIsNoRefusal(t *testing.T) {
 			src.Record.Answer = store.Answer{Status: c.lastGood, Confirmed: since}
 		}
 		site := verdict.SiteAt(src, since.Add(c.length))
-		if got := strings.Join(Opening(t.Context(), site), " "); !regexp.MustCompile("^" + unknown + c.want + "$").MatchString(got) {
+		if got := strings.Join(Opening(t.Context(), site), " "); !regexp.MustCompile("^" + c.want).MatchString(got) {
 			t.Errorf("%s: %s", name, got)
 		}
 		search, _ := site.Search()

@@ -11,7 +11,6 @@ import (
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
-	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // Print lays the result out for a terminal.
@@ -58,7 +57,8 @@ func (o *Overview) briefRows() []ClassRow {
 	last := o.Rows[len(o.Rows)-1]
 	return slices.DeleteFunc(slices.Clone(o.Rows), func(row ClassRow) bool {
 		isLesser := row.Class != catalogue.Search && row.Class != catalogue.AITraining && row.Class != unnamed
-		return isLesser && last.Class == unnamed && row.Access == last.Access
+		row.Class = unnamed
+		return isLesser && row.gist() == last.gist()
 	})
 }
 
@@ -83,19 +83,4 @@ func gridOf(rows []ClassRow, most int) *report.Grid {
 		grid.Rows = append(grid.Rows, []report.Cell{{Text: class}, row.state(), {Text: who}})
 	}
 	return grid
-}
-
-// state returns how much is blocked as a cell, in the colour of what that costs.
-func (a Access) state() report.Cell {
-	cell := report.Cell{Text: a.Blocked.State(), Tone: report.Fine}
-	switch {
-	case a.Many || a.Blocked.Severity() == report.Error:
-		cell.Tone = report.Tone(report.Error)
-	case a.PagesBlocked > 0 || a.Blocked > harm.Corner && !a.Routine:
-		cell.Tone = report.Tone(report.Warning)
-	}
-	if a.PagesBlocked > 0 && a.Blocked < harm.All {
-		cell.Text = words.Number(a.PagesBlocked) + " of " + words.Count(a.Pages, "page") + " blocked"
-	}
-	return cell
 }

@@ -1,9 +1,11 @@
 package show
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/catalogue"
+	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -19,14 +21,13 @@ func (o *Overview) Sentences() []string {
 	if o.Stake == nil {
 		return o.Opening
 	}
-	first, rest := o.Opening[0], o.Opening[1:]
-	if o.Stake.Listed.Whole.URLs > 0 {
+	first := o.Opening[0]
+	if o.Stake.Listed.Whole.URLs > 0 && o.Stake.Blocked >= harm.Assets {
+		first = o.Stake.listedLoss() + " " + first
+	} else if o.Stake.Listed.Whole.URLs > 0 {
 		first = o.Stake.listedLoss()
-		if o.Stake.Extent >= harm.Assets {
-			first += " " + o.Opening[0]
-		}
 	}
-	return append([]string{first, o.Stake.action()}, rest...)
+	return append([]string{first, o.Stake.action()}, o.Opening[1:]...)
 }
 
 func (s *Stake) listedLoss() string {
@@ -42,42 +43,40 @@ func (s *Stake) listedLoss() string {
 }
 
 func (s *Stake) action() string {
-	var action string
-	switch lines := words.Lines(s.Lines) + " of robots.txt"; {
-	case s.Lines == nil && s.Foreign:
+	switch {
+	case s.Lines != nil:
+		action := "If search engines should see what is blocked, remove or narrow " + words.Lines(s.Lines)
+		return strings.TrimSuffix(action+" of robots.txt; "+s.Where, "; ") + "."
+	case s.Foreign:
 		return "This file is no robots.txt: if the site should have rules, serve them as plain text at /robots.txt."
-	case s.Lines == nil && s.RefusedBy != "":
+	case s.RefusedBy != "":
 		return "But the file refuses use in search, by " + s.RefusedBy + ": remove that if the site should be found."
-	case s.Lines == nil && s.PagesCut:
+	case s.PagesCut:
 		return harm.CutListAction
-	case s.Lines == nil && s.SmallParts:
-		return "Nothing needs to change for Google or Bing, unless one of those should be found in search."
-	case s.Lines == nil:
-		return "Nothing needs to change for Google or Bing."
-	case s.Extent >= harm.Home:
-		action = "If the site should be found in search, remove " + lines
-	case s.Extent == harm.Assets:
-		action = "If search engines should see all that, remove or narrow " + lines
-	default:
-		action = "If those pages should be found in search, remove " + lines
+	case s.Blocked > harm.None && s.Listed.Whole.URLs == 0:
+		return "Nothing needs to change for Google or Bing, unless what is blocked should be found in search."
 	}
-	if s.Where != "" {
-		action += "; " + s.Where
-	}
-	return action + "."
+	return "Nothing needs to change for Google or Bing."
 }
 
 // next is the step that would tell the reader more.
 func (o *Overview) next() string {
 	s := o.Stake
-	if s != nil && s.Listed.Whole.URLs == 0 && s.Extent > harm.None && s.Extent < harm.All {
+	if s != nil && s.Listed.Whole.URLs == 0 && s.Blocked > harm.None && s.Blocked < harm.All {
 		return "The share of the site's pages that is blocked is not known: to count it, add --urls with the sitemap."
 	}
 	return "To see the rules that one crawler obeys, add --agent with its name, such as Googlebot."
 }
 
-// omitDialect spares a reader who asked about no dialect a name such as rfc9309.
-func (v *View) omitDialect() {
-	name := " (" + v.Crawlers[0].Agent.Dialect.String() + ")"
-	v.Group = strings.Replace(v.Group, name, "", 1)
+// state returns how much is blocked as a cell, in the colour of what that costs.
+func (l Loss) state() report.Cell {
+	cell := report.Cell{Text: l.Blocked.State(), Tone: l.tone()}
+	if part := l.Listed.Part.URLs; part > 0 && l.Blocked < harm.All {
+		cell.Text = words.Number(part) + " of " + words.Count(l.Listed.Whole.URLs, "page") + " blocked"
+	} else if l.Blocked == harm.Section && l.Severity == "" {
+		cell.Text = harm.Corner.State()
+	}
+	return cell
 }
+
+func (l Loss) tone() report.Tone { return cmp.Or(report.Tone(l.Severity), report.Fine) }
