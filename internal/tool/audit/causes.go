@@ -92,6 +92,9 @@ var (
 	fileInFolder = cause{check: misplacedFile, extent: harm.Section,
 		message: "no crawler obeys the robots.txt in {what}/, since it is not at the root",
 		remedy:  "move its rules to /robots.txt, with {what} before each path"}
+	// The remedy names no redirect, which could lead to a file that is not there, or from https to http.
+	otherRules = cause{check: originsDiffer, extent: harm.Section, message: "crawlers get {what}",
+		remedy: "decide which rules are meant, and serve that one robots.txt both here and for {home}"}
 	falseMirror = cause{check: originsDiffer, extent: harm.Corner,
 		message: "search engines will not take {what} for the main address, " +
 			"since they go by redirects and {home} does not lead there",

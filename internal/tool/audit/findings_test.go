@@ -202,3 +202,11 @@ func TestBlockedPagesHaveTheSeverityThatLintGives(t *testing.T) {
 		}
 	}
 }
+
+func TestBracesInASitesTextStayAsTheyAre(t *testing.T) {
+	site := stubShop(map[string]string{"/": "<html><meta name=robots content={who}{n}>"})
+	_, r := brief(t, t.Context(), shop, options(site))
+	if !strings.Contains(r.Verdict(), `on the home page, "{who}{n}" in a meta tag`) {
+		t.Error(r.Verdict())
+	}
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/verdict/crawlers"
-	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/live"
 	"github.com/robots/robots/internal/verdict/source"
 )
@@ -109,18 +108,5 @@ func (a *audit) compareWith(twin *source.Source) {
 	access := map[bool]string{true: "allowed", false: "blocked"}
 	gets += fmt.Sprintf(": %.80s is %s for %s at %s, but %s at %s", change.URL,
 		access[change.New.Allowed], crawlers.Phrase(change.Agents), there, access[change.Old.Allowed], here)
-	c := cause{check: originsDiffer, extent: harm.Section, message: "crawlers get {what}", remedy: "{first}"}
-	c.first = a.remedyFor(twin)
-	a.add(c.about(gets).touching(change.Agents).in(twin.Name), there+change.URL)
-}
-
-// remedyFor never sends a twin to a file that is not there, nor from https to http.
-func (a *audit) remedyFor(twin *source.Source) string {
-	switch {
-	case absence(a.live) != "":
-		return a.live.Name + " gives no file: decide which rules are meant, and serve them at both"
-	case twin.URL.Origin.Scheme == "https" && a.fileOrigin.Scheme == "http":
-		return "decide which rules are meant, serve them here, and redirect " + a.live.Name + " to this file"
-	}
-	return "redirect it to " + endOf(a.live) + ", or serve the same file"
+	a.add(otherRules.about(gets).touching(change.Agents).in(twin.Name), there+change.URL)
 }

@@ -49,17 +49,17 @@ func TestOriginsOverRealConnections(t *testing.T) {
 			sites:   sites{http.RedirectHandler("https://shop.example/", http.StatusFound), toBare, toBare},
 			differs: "http://shop.example/cart/", says: []string{"no robots.txt here (https://shop.example/ is "},
 		},
-		"the remedy skips a redirect": {
+		"audited from a redirect, beside other rules": {
 			sites: sites{toBare, open, toBare}, start: "http://" + www, differs: "https://www.shop.example/cart/",
-			says: []string{"redirect it to https://shop.example/robots.txt"},
+			says: []string{"serve that one robots.txt both here and for http://www.shop.example/"},
 		},
 		"https is not sent to http": {
 			sites: sites{open, toBare, toBare}, start: "http://" + bare, differs: "https://shop.example/cart/",
-			says: []string{"redirect http://shop.example/robots.txt to this file"},
+			says: []string{"remedy: decide which rules are meant"},
 		},
 		"a file is not sent to a 404": {
 			sites: sites{toBare, none, toWWW}, start: "https://" + www, differs: "https://shop.example/cart/",
-			says: []string{"https://www.shop.example/robots.txt gives no file: decide"},
+			says: []string{"remedy: decide which rules are meant"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

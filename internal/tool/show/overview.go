@@ -41,6 +41,8 @@ type Stake struct {
 	Where string
 	// PagesCut is set if only part of the list was counted, and Foreign if the file is a web page or the like.
 	PagesCut, Foreign bool
+	// SmallParts is set if no pages were given, and single pages or deep folders are blocked.
+	SmallParts bool
 	// RefusedBy is the line that refuses the use of the home page in search, if one does.
 	RefusedBy string
 }
@@ -56,6 +58,7 @@ func (r Request) stake() *Stake {
 		loss := lossOf(judge, r.Pages)
 		if i == 0 || worstFirst(loss, s.Loss) < 0 {
 			s.Loss, s.Agents, s.Lines = loss, nil, nil
+			s.SmallParts = r.Pages == nil && judge.Blocks().Small != nil
 		}
 		if worstFirst(loss, s.Loss) == 0 {
 			s.Agents, s.Lines = append(s.Agents, m.Label), append(s.Lines, linesBehind(loss, judge, r.Pages)...)

@@ -53,8 +53,8 @@ func (s *Stake) action() string {
 		return "But the file refuses use in search, by " + s.RefusedBy + ": remove that if the site should be found."
 	case s.PagesCut:
 		return harm.CutListAction
-	case s.Blocked > harm.None && s.Listed.Whole.URLs == 0:
-		return "Nothing needs to change for Google or Bing, unless what is blocked should be found in search."
+	case s.SmallParts:
+		return "Nothing needs to change for Google or Bing, unless one of those should be found in search."
 	}
 	return "Nothing needs to change for Google or Bing."
 }
