@@ -31,6 +31,7 @@ func (a *audit) tallyOf(c cause) *tally {
 	if a.byCause[key] == nil && a.Examples > 0 && a.perCheck[c.check] >= mostCauses {
 		c = cause{check: c.check, severity: c.severity, file: "the site", noun: "more URL", extent: harm.Corner,
 			message: "the same goes for {n}, from other causes", remedy: "add --examples 0 to see each"}
+		c = c.touching(nil) // so that it sorts after the causes that it follows on from
 		key = c
 	}
 	if a.byCause[key] == nil {

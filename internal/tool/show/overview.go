@@ -106,7 +106,7 @@ func (r Request) classRows(members []crawlers.Crawler) (rows []ClassRow) {
 		}
 		return ClassRow{Class: cmp.Or(m.Class(), otherNames), Loss: losses[key]}
 	}
-	for _, alike := range crawlers.FoldBy(members, func(m crawlers.Crawler) string { return rowOf(m).gist() }) {
+	for _, alike := range crawlers.FoldBy(members, func(m crawlers.Crawler) gist { return rowOf(m).gist() }) {
 		row := rowOf(alike[0])
 		row.Agents = crawlers.ByProminence(crawlers.Labels(alike))
 		rows = append(rows, row)
@@ -118,10 +118,14 @@ func (r Request) classRows(members []crawlers.Crawler) (rows []ClassRow) {
 	return rows
 }
 
-// gist is the same for rows that read the same, but for their crawlers.
-func (row ClassRow) gist() string {
-	return string(row.Class) + " " + string(row.Severity) + " " + row.state().Text
+// A gist is the same for rows that read the same, but for their crawlers.
+type gist struct {
+	class catalogue.Class
+	state string
+	tone  report.Tone
 }
+
+func (row ClassRow) gist() gist { return gist{row.Class, row.state().Text, row.tone()} }
 
 // withoutHelpers lets an operator's well-known crawler stand for its helpers, such as YandexFavicons,
 // unless the file gives one rules of its own.
