@@ -1,10 +1,13 @@
 package watch
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/robots/robots/internal/output/report"
+	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict"
 )
 
@@ -74,4 +77,29 @@ func (e Event) gravity() int {
 // Tone returns the colour of the event's kind.
 func (e Event) Tone() report.Tone {
 	return [...]report.Tone{report.Fine, report.Tone(report.Warning), report.Tone(report.Error)}[e.gravity()]
+}
+
+// linesByEffect sorts the edits of a change under Blocked, Opened and Settings.
+func (e Event) linesByEffect() map[string][]string {
+	lines := map[string][]string{}
+	for _, stored := range e.Changes {
+		var change struct {
+			Edit, Field, Headline string
+			New                   struct{ Allowed bool }
+		}
+		if json.Unmarshal(stored, &change) != nil {
+			continue
+		}
+		effect := "Blocked"
+		if change.Field != "" {
+			effect = "Settings"
+		} else if change.New.Allowed {
+			effect = "Opened"
+		}
+		line := words.Shorten(cmp.Or(change.Edit, change.Headline), longestDetail)
+		if !slices.Contains(lines[effect], line) {
+			lines[effect] = append(lines[effect], line)
+		}
+	}
+	return lines
 }

@@ -190,7 +190,7 @@ func (s *survey) sitemapTrouble() (now Trouble, end string) {
 
 func (t Trouble) hidden() Event {
 	return Event{
-		Kind: Hidden, Cause: t.Cause, Summary: t.Summary, Action: t.Action,
+		Kind: Hidden, Time: t.Since, Cause: t.Cause, Summary: t.Summary, Action: t.Action,
 		Count: t.Count, Examples: t.Examples, Urgent: t.Urgent,
 	}
 }

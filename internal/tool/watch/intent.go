@@ -10,45 +10,36 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// An intentTest is how a file stands against an intent.
-type intentTest struct {
-	summary string
-	// broken names the expectations that fail, as the archive has them. details says why, for the first few.
-	broken, details []string
-}
-
+// testIntent returns the event that would tell how a file stands against an intent, and the expectations that fail
+// as the archive names them.
 func testIntent(ctx context.Context, in *intent.Intent, now history.Snapshot,
-	who crawlers.Selection) (tested intentTest, err error) {
+	who crawlers.Selection) (e Event, broken []string, err error) {
 	report, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
 	if err != nil {
-		return tested, err
+		return e, nil, err
 	}
-	tested.summary = report.Summary()
+	e = Event{Kind: IntentMet, Summary: report.Summary()}
 	for _, o := range report.WorstFirst() {
 		if o.OK {
 			continue
 		}
-		tested.broken = append(tested.broken, o.Expect+" "+string(o.Purpose)+o.Pattern)
+		e.Kind = IntentBroken
+		broken = append(broken, o.Expect+" "+string(o.Purpose)+o.Pattern)
 		why := ", but " + strings.TrimSpace(o.URL+" "+o.Failure())
 		if o.Undecided {
 			why = ", and that could not be checked"
 		}
-		if len(tested.details) < mostDetails {
-			tested.details = append(tested.details, o.Claim()+why)
+		if len(e.Details) < mostDetails {
+			e.Details = append(e.Details, o.Claim()+why)
 		}
 	}
-	return tested, nil
+	return e, broken, nil
 }
 
-// hold returns what to say of an intent: that an expectation has begun to fail, or that the last has ceased to.
-func (s *state) hold(tested intentTest) []Event {
+// hold reports whether an intent is news: an expectation has begun to fail, or the last has ceased to.
+func (s *state) hold(broken []string) bool {
 	before := s.Broken
-	s.Broken = slices.Compact(slices.Sorted(slices.Values(tested.broken)))
-	switch {
-	case slices.ContainsFunc(s.Broken, func(claim string) bool { return !slices.Contains(before, claim) }):
-		return []Event{{Kind: IntentBroken, Summary: tested.summary, Details: tested.details}}
-	case len(s.Broken) == 0 && len(before) > 0:
-		return []Event{{Kind: IntentMet, Summary: tested.summary}}
-	}
-	return nil
+	s.Broken = slices.Compact(slices.Sorted(slices.Values(broken)))
+	isNew := func(claim string) bool { return !slices.Contains(before, claim) }
+	return slices.ContainsFunc(broken, isNew) || len(broken) == 0 && len(before) > 0
 }

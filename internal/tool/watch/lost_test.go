@@ -117,7 +117,7 @@ func TestARepairNeedsNoLook(t *testing.T) {
 			if page.Tone != report.Fine {
 				t.Errorf("the page is %q", page.Tone)
 			}
-			wantText(t, textOf(page), "A block on search engines has ended", "!old lines back")
+			wantText(t, textOf(page), "A block on search engines has ended", "!earlier robots.txt back")
 		})
 	}
 }

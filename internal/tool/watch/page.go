@@ -2,179 +2,212 @@ package watch
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
+	"github.com/robots/robots/internal/verdict/crawlers"
 )
-
-// A standing is a site with its concerns, as a page shows it.
-type standing struct {
-	SiteStatus
-	concerns []concern
-}
-
-// standings has the worst first.
-func (r Report) standings() (all []standing) {
-	for _, s := range r.Sites {
-		all = append(all, standing{s, s.concerns(r.Time)})
-	}
-	slices.SortStableFunc(all, func(a, b standing) int { return b.rank() - a.rank() })
-	return all
-}
-
-func (s standing) rank() int {
-	if s.concerns == nil {
-		return 0
-	}
-	return s.concerns[0].rank()
-}
-
-func (s standing) tone() report.Tone {
-	if s.concerns == nil {
-		return report.Fine
-	}
-	return report.Tone(s.concerns[0].severity)
-}
-
-// state claims no more than was looked at.
-func (s standing) state() string {
-	switch {
-	case s.concerns != nil:
-		return s.concerns[0].label
-	case s.Staging:
-		return "Hidden, as meant"
-	case s.Pages != nil:
-		return "Fine"
-	case s.Answer == Absent:
-		return "No robots.txt"
-	}
-	return "robots.txt is fine"
-}
-
-func (s SiteStatus) title() string {
-	return cmp.Or(s.Name, strings.TrimPrefix(s.Origin.String(), "https://"))
-}
 
 // Page is the dashboard: the overview, and then a section for each site.
 func (r Report) Page() report.Page {
-	sites := r.standings()
-	page := r.overview(sites)
-	table := page.Sections[len(page.Sections)-1].Grid
-	for i, s := range sites {
+	page, table := r.overview()
+	for i, s := range r.Sites {
 		table.Rows[i][0].Link = report.LinkTo(len(page.Sections))
-		section := s.section()
-		section.Cards = append(s.cards(true), section.Cards...) // the overview has the other concerns
+		section := s.section(s.Title)
+		for _, c := range s.Concerns {
+			if c.Guessed { // the overview has the others
+				section.Cards = slices.Insert(section.Cards, 0, c.card())
+			}
+		}
 		page.Sections = append(page.Sections, section)
 	}
 	return page
 }
 
-// overview ends with the table of the sites, in their order.
-func (r Report) overview(sites []standing) report.Page {
+// overview also returns its table, which has a row for each site, for the caller to add links to.
+func (r Report) overview() (report.Page, *report.Grid) {
 	var names []string
 	var cards []report.Card
-	changed, withPages := 0, 0
+	withoutPages := 0
 	table := &report.Grid{Header: []string{"Site", "State", "Last change", "AI search", "AI training"}}
-	for _, s := range sites {
+	for _, s := range r.Sites {
 		table.Rows = append(table.Rows, s.row())
-		if s.concerns != nil && !s.concerns[0].guessed {
-			names = append(names, s.title()+" ("+lowerFirst(s.state())+")")
-		}
-		for _, card := range s.cards(false) {
-			card.Place = strings.TrimSuffix(s.title()+" · "+card.Place, " · ")
+		for i, c := range s.Concerns {
+			if c.Guessed {
+				continue
+			}
+			if i == 0 {
+				names = append(names, s.Title+" ("+lowerFirst(c.Label)+")")
+			}
+			card := c.card()
+			card.Place = strings.TrimSuffix(s.Title+" · "+card.Place, " · ")
 			cards = append(cards, card)
 		}
-		if len(s.Past.after(Changed, r.Time.AddDate(0, 0, -lateDays))) > 0 {
-			changed++
-		}
-		if s.Pages != nil {
-			withPages++
+		if s.Pages == nil {
+			withoutPages++
 		}
 	}
 	page := report.Page{
-		Title: "Search and AI access to " + words.Count(len(sites), "site"), Subtitle: report.Stamp(r.Time),
-		Summary: "No site needs a look. " + scope(withPages, len(sites)), Tone: sites[0].tone(),
-		Tiles: []report.Tile{
-			report.Counted(len(sites), "Site", "Sites"),
-			report.Counted(len(names), "Needs a look", "Need a look"),
-			{Value: words.Number(changed), Label: "Changed robots.txt in " + words.Count(lateDays, "day")},
-		},
+		Title: "Search and AI access to " + words.Count(len(r.Sites), "site"), Subtitle: report.Stamp(r.Time),
+		Tone: rankTones[r.Sites[0].rank()],
 	}
+	var said []string
 	if names != nil {
-		page.Summary = "Look at " + words.List(names, 4) + "."
-	} else if sites[0].concerns != nil {
-		page.Summary = "Nothing new needs a look. Some paths are closed to search engines: see that this is meant."
-	}
-	if r.Unwatched != nil {
-		page.Sections = []report.Section{{Heading: "Not watched", Items: r.Unwatched}}
-		page.Tiles = append(page.Tiles, report.Counted(len(r.Unwatched), "Row not watched", "Rows not watched"))
-		if names == nil {
-			page.Summary, page.Tone = "", report.Tone(report.Warning)
-		}
-		page.Summary = strings.TrimSpace(page.Summary + " " + unwatchedEvent(r.Unwatched, r.Time).Summary)
-	}
-	if cards != nil {
+		said = append(said, "Look at "+words.List(names, 4)+".")
 		page.Sections = append(page.Sections, report.Section{Heading: "Needs a look", Cards: cards})
 	}
-	page.Sections = append(page.Sections,
-		report.Section{Heading: "All sites", Note: scope(withPages, len(sites)), Grid: table})
-	return page
-}
-
-// scope says what was checked.
-func scope(withPages, sites int) string {
-	switch withPages {
-	case 0:
-		return "Only robots.txt was checked."
-	case sites:
-		return "The check covers robots.txt, sitemaps and a sample of pages."
+	if r.Unwatched != nil {
+		said = append(said, unwatchedEvent(r.Unwatched, r.Time).Summary)
+		page.Sections = append(page.Sections, report.Section{Heading: "Not watched", Items: r.Unwatched})
+		page.Tone = rankTones[max(r.Sites[0].rank(), 1)]
 	}
-	return "For " + words.Count(sites-withPages, "site") + ", only robots.txt was checked."
+	scope := "The check covers robots.txt, sitemaps and a sample of pages."
+	if withoutPages > 0 {
+		scope = "Only robots.txt was checked for " + words.Count(withoutPages, "site") + "."
+	}
+	calm := "No site needs a look. " + scope
+	if r.Sites[0].Concerns != nil {
+		calm = "Nothing new needs a look. Some paths are closed to search engines: see that this is meant."
+	}
+	page.Summary = cmp.Or(strings.Join(said, " "), calm)
+	page.Sections = append(page.Sections, report.Section{Heading: "All sites", Note: scope, Grid: table})
+	return page, table
 }
 
-func (s standing) row() []report.Cell {
+func (s SiteStatus) row() []report.Cell {
+	// A site with no concern claims no more than was looked at.
+	state := "robots.txt is fine"
+	switch {
+	case s.Concerns != nil:
+		state = s.Concerns[0].Label
+	case s.Staging:
+		state = "Hidden, as meant"
+	case s.Pages != nil:
+		state = "Fine"
+	case s.NoFile != "":
+		state = "No robots.txt"
+	}
+	lastChange := "None seen"
+	if edits := s.latest(Changed); len(edits) > 0 {
+		lastChange = day(edits[0].Time)
+	} else if !s.Began.IsZero() {
+		lastChange = "None since " + day(s.Began)
+	}
 	search, training := "Not known", "Not known"
 	if s.Rules != nil {
 		search, training = s.Rules.AISearch.short(), s.Rules.AITraining.short()
 	}
 	return []report.Cell{
-		{Text: s.title()}, {Text: s.state(), Tone: s.tone()}, {Text: s.Past.lastChange()},
-		{Text: search}, {Text: training},
+		{Text: s.Title}, {Text: state, Tone: rankTones[s.rank()]}, {Text: lastChange}, {Text: search}, {Text: training},
 	}
 }
 
-// cards has the concerns that are guessed, or else those that are not.
-func (s standing) cards(guessed bool) (cards []report.Card) {
-	for _, c := range s.concerns {
-		if c.guessed != guessed {
-			continue
-		}
-		card := report.Card{
-			Tone: report.Tone(c.severity), Label: c.label, Text: c.text,
-			Notes: append(slices.Clone(c.notes), note("What to do", c.action)),
-		}
-		if !c.since.IsZero() {
-			card.Place = "since " + day(c.since)
-		}
-		cards = append(cards, card)
+func (b Bans) short() string {
+	switch {
+	case b.Blocked == nil:
+		return "None blocked"
+	case b.Open == nil:
+		return "All blocked"
 	}
-	return cards
+	return fmt.Sprintf("%d of %d blocked", len(b.Blocked), len(b.Blocked)+len(b.Open))
 }
 
-// note has no lines, and so is not shown, if the text is empty.
-func note(label, text string) report.Note {
-	if text == "" {
-		return report.Note{}
+// page is for the site's owner. It is made of this site's status alone, so that it can tell of no other.
+func (s SiteStatus) page(at time.Time) report.Page {
+	page := report.Page{
+		Title: "Search and AI access to " + s.Title, Subtitle: report.Stamp(at),
+		Summary: "Nothing needs doing: what was checked is as it should be.", Tone: rankTones[s.rank()],
 	}
-	return report.Note{Label: label, Lines: []string{text}}
+	if s.Concerns != nil {
+		page.Summary = strings.TrimSpace(s.Concerns[0].Summary + " " + s.Concerns[0].Action)
+		concerns := report.Section{Heading: "What needs a look"}
+		for _, c := range s.Concerns {
+			concerns.Cards = append(concerns.Cards, c.card())
+		}
+		page.Sections = append(page.Sections, concerns)
+	}
+	page.Sections = append(page.Sections, s.section("How it stands, and what changed"))
+	return page
+}
+
+// section has the facts of a site, and its latest events.
+func (s SiteStatus) section(heading string) report.Section {
+	facts := &report.Grid{Header: []string{"What", "Now"}}
+	add := func(what, now string) {
+		if now != "" {
+			facts.Rows = append(facts.Rows, []report.Cell{{Text: what}, {Text: now}})
+		}
+	}
+	add("robots.txt", s.NoFile)
+	if r := s.Rules; r != nil {
+		aiSearch := "robots.txt shuts out no AI search crawler."
+		if banned := r.AISearch.Blocked; banned != nil {
+			aiSearch = "The site is closed to " + crawlers.Phrase(banned) + ", whose answers are unlikely to cite it."
+		}
+		add("Search", r.Search)
+		add("AI search", aiSearch)
+		add("AI training", r.Training)
+		add("Sitemap", cmp.Or(words.Shorten(words.List(r.Sitemaps, 3), longestSummary), "robots.txt names none."))
+	}
+	switch {
+	case s.Pages == nil:
+		add("Pages", "Not checked: only robots.txt is watched.")
+	case s.Pages.Unread == "" && s.Pages.Stake.Pages > 0 && s.Rules != nil:
+		add("Pages", words.Number(s.Pages.Read)+" read; robots.txt blocks "+s.Pages.Stake.share()+".")
+	default:
+		add("Pages", cmp.Or(s.Pages.Unread, words.Number(s.Pages.Read)+" read."))
+	}
+	if !s.Checked.IsZero() {
+		add("Checked", report.Stamp(s.Checked))
+	}
+	section := report.Section{Heading: heading, Note: s.Origin.String(), Grid: facts}
+	for _, e := range s.Past {
+		section.Cards = append(section.Cards, report.Card{
+			Tone: e.Tone(), Label: cmp.Or(kindLabels[e.Kind], string(e.Kind)), Place: report.Stamp(e.Time),
+			Text: e.Summary, Notes: e.notes(),
+		})
+	}
+	if s.Cut {
+		section.Items = []string{"Earlier events are not shown."}
+	}
+	return section
+}
+
+var rankTones = [...]report.Tone{
+	report.Fine, report.Tone(report.Warning), report.Tone(report.Warning), report.Tone(report.Error),
+}
+
+func (c Concern) card() report.Card {
+	card := report.Card{Tone: rankTones[c.rank()], Label: c.Label, Text: c.Summary, Notes: c.notes()}
+	if c.Action != "" {
+		card.Notes = append(card.Notes, report.Note{Label: "What to do", Lines: []string{c.Action}})
+	}
+	if !c.Time.IsZero() {
+		card.Place = "since " + day(c.Time)
+	}
+	return card
+}
+
+// notes sort a change's lines by what they did, since its summary tells only of the worst.
+func (e Event) notes() (notes []report.Note) {
+	lines := e.linesByEffect()
+	if e.Changes == nil {
+		lines["Details"] = e.Details
+	}
+	if e.MoreChanges > 0 {
+		lines["Not shown"] = []string{words.Count(e.MoreChanges, "more change")}
+	}
+	for _, label := range []string{"Blocked", "Opened", "Settings", "Details", "Not shown"} {
+		notes = append(notes, report.Note{Label: label, Lines: lines[label]})
+	}
+	return append(notes, report.Note{Label: "Such as", Lines: e.Examples, Code: true})
 }
 
 func day(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
-
-func minute(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
 // lowerFirst keeps the case of a path in a label.
 func lowerFirst(label string) string { return strings.ToLower(label[:1]) + label[1:] }

@@ -86,7 +86,7 @@ func TestDashboard(t *testing.T) {
 			"robots.txt is fine", "Only robots.txt was checked", "Pages Not checked", "!listed page",
 		}},
 		"a block outlasts the next pass": {[]answer{cart, products, products}, amber, []string{
-			`Look at a \(changed\)`, "Blocked Line 3 added: Disallow: /products/", "What to do Check that",
+			`Look at a \(changed\)`, "Blocked Line 3 added: Disallow: /products/", "What to do If that was not meant",
 		}},
 		"an old block of content is never green": {
 			append([]answer{cart}, repeat(lateDays+1, products)...), amber, []string{
@@ -99,7 +99,7 @@ func TestDashboard(t *testing.T) {
 		"a dropped AI ban": {[]answer{banned, cart, cart}, amber, []string{"Look at a", "Opened [^.]*GPTBot"}},
 		"an emptied file":  {[]answer{banned, {200, ""}, {200, ""}}, amber, []string{"Look at a", "Opened .*/cart"}},
 		"a block of it all": {
-			[]answer{cart, closed}, red, []string{"blocks search", "Lines Line 2: Disallow: /", "All blocked All"},
+			[]answer{cart, closed}, red, []string{"blocks search", "Details Line 2: Disallow: /", "All blocked All"},
 		},
 		"all that an edit did": {
 			[]answer{busy, rules("Disallow: /cart", "Disallow: /new/", "Crawl-delay: 30")}, amber,
@@ -111,8 +111,8 @@ func TestDashboard(t *testing.T) {
 			[]answer{long, open}, amber, []string{"(?i)sitemap removed", "Not shown"},
 		},
 		"a file that is back is no new block": {[]answer{cart, missing, cart}, report.Fine, []string{
-			"Answering again.* 3 Jan 2000, 00:00 UTC.*robots.txt was not given.* 2 Jan 2000.*404", "!now blocked",
-			"None since 1 Jan 2000",
+			"Answering again.* 3 January 2000, 00:00 UTC.*robots.txt was not given.* 2 January 2000.*404",
+			"!now blocked", "None since 1 Jan 2000",
 		}},
 		"a file that stays away": {[]answer{cart, missing, missing, missing}, amber, []string{
 			"File lost · a · since 2 Jan 2000", "Put the file back",
@@ -202,7 +202,8 @@ func TestWhatHidesPagesIsOnThePage(t *testing.T) {
 		"staging": {SiteStatus{Staging: true, Pages: &Pages{Stake: stake}}, "No site needs a look.*Hidden, as meant"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.site.Answer, c.site.Rules = Served, &Rules{}
+			c.site.Rules = &Rules{}
+			c.site.addStanding(time.Now())
 			wantText(t, textOf(Report{Sites: []SiteStatus{c.site}}.Page()), c.want)
 		})
 	}
@@ -217,8 +218,9 @@ func TestTheLinesAreThoseThatBlockListedPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	pages := &Pages{Stake: Stake{Pages: 9, Blocked: 1, Examples: []string{"https://a/item?id=1"}}}
-	site := SiteStatus{Answer: Served, Pages: pages, Rules: rulesOf(t.Context(), *now, pages)}
-	wantText(t, textOf(Report{Sites: []SiteStatus{site}}.Page()), `Lines Line 3: Disallow: /\*\?id= Such as`)
+	site := SiteStatus{Pages: pages, Rules: rulesOf(t.Context(), *now, pages)}
+	site.addStanding(time.Now())
+	wantText(t, textOf(Report{Sites: []SiteStatus{site}}.Page()), `Details Line 3: Disallow: /\*\?id= Such as`)
 }
 
 // withVersions returns a watcher of a site whose file has changed so often.

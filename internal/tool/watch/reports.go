@@ -24,11 +24,9 @@ func (w *watcher) writeReports(ctx context.Context, folder string) (err error) {
 	if r.Sites, err = w.statuses(ctx, r.Time); err != nil {
 		return fmt.Errorf("the reports were not made: %w", err)
 	}
-	sites := r.standings()
-	overview := r.overview(sites)
-	table := overview.Sections[len(overview.Sections)-1].Grid
+	overview, table := r.overview()
 	var failures []error
-	for i, s := range sites {
+	for i, s := range r.Sites {
 		name := reportFile(s.Origin)
 		if err := writePage(filepath.Join(folder, name), s.page(r.Time)); err != nil {
 			failures = append(failures, err)

@@ -39,7 +39,7 @@ func (s *survey) judgeStaging(ctx context.Context) (Pages, []Event) {
 		return Pages{}, nil
 	}
 	e := Event{Kind: IntentBroken, Cause: causeStaging, Count: len(open), Urgent: true}
-	e.Summary, e.Action = describeOpen(len(open), len(s.readings))
+	e.Summary, e.Action = describeOpen(len(open), len(s.readings)), openAction
 	for _, got := range open[:min(len(open), mostExamples)] {
 		e.Examples = append(e.Examples, got.url.String())
 	}

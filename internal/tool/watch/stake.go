@@ -103,23 +103,27 @@ func (r *run) tallyExport(ctx context.Context, s *survey) (*tally, error) {
 	return t, nil
 }
 
+func (t *tally) blocked() Stake { return t.stake(func(e engineTally) harm.Share { return e.blocked }) }
+
 // weigh adds to the events of robots.txt what they mean for the site's pages.
 func (t *tally) weigh(events []Event) {
 	for i := range events {
 		e := &events[i]
-		var stake Stake
-		verb := " is blocked from "
 		switch e.Kind {
 		case First:
-			stake = t.stake(func(e engineTally) harm.Share { return e.blocked })
+			t.blocked().tell(e, "is blocked from")
 		case Changed:
 			e.Unblocks = e.Unblocks || e.onlyOpens && t.regained
-			stake, verb = t.stake(func(e engineTally) harm.Share { return e.lost }), " loses "
+			t.stake(func(e engineTally) harm.Share { return e.lost }).tell(e, "loses")
 		}
-		if stake.Blocked == 0 {
-			continue
-		}
-		e.Count, e.Examples, e.Urgent = stake.Blocked, stake.Examples, e.Urgent || stake.Much
-		e.Summary, e.Action, e.Unblocks = stake.Agent+verb+stake.share()+". "+e.Summary, blockAction, false
 	}
+}
+
+// tell has an event lead with the pages that are blocked, if any are.
+func (s Stake) tell(e *Event, verb string) {
+	if s.Blocked == 0 {
+		return
+	}
+	e.Count, e.Examples, e.Urgent = s.Blocked, s.Examples, e.Urgent || s.Much
+	e.Summary, e.Action, e.Unblocks = s.Agent+" "+verb+" "+s.share()+". "+e.Summary, blockAction, false
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
-	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/sample"
 )
 
@@ -113,7 +112,7 @@ func (r *run) survey(ctx context.Context, site Site, resp fetch.Response, record
 			s.tally = cmp.Or(exported, s.tally)
 		}
 		s.tally.weigh(j.events)
-		pages.Stake = s.tally.stake(func(e engineTally) harm.Share { return e.blocked })
+		pages.Stake = s.tally.blocked()
 	}
 	err = errors.Join(err, s.noteUnread(&pages))
 	j.state.Pages, j.state.Memory, j.events = &pages, s.memory, append(j.events, events...)

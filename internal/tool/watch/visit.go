@@ -229,9 +229,9 @@ func (r *run) judge(ctx context.Context, origin weburl.Origin, m memory,
 		return j, err
 	}
 	// An intent that cannot be tested must not keep a change from being told.
-	tested, fault := testIntent(ctx, site.Intent, now, r.Crawlers)
-	if fault == nil {
-		j.events = append(j.events, j.state.hold(tested)...)
+	tested, broken, fault := testIntent(ctx, site.Intent, now, r.Crawlers)
+	if fault == nil && j.state.hold(broken) {
+		j.events = append(j.events, tested)
 	}
 	j.fault = fault
 	return j, nil

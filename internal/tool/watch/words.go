@@ -19,6 +19,8 @@ const (
 	unblockSummary = "A block on search engines has ended. "
 	unblockAction  = "Nothing needs doing, unless that block was meant."
 	stagingAction  = "This is a staging site, so nothing needs doing as long as it stays hidden."
+	openSummary    = "This staging site can show up in search."
+	openAction     = "Put it behind a password, or send X-Robots-Tag: noindex with every page."
 	closedSummary  = "This staging site is hidden from search engines again."
 	closedAction   = "Search for site: and its address, and remove what is listed in Search Console."
 
@@ -31,6 +33,16 @@ var usualActions = map[Kind]string{
 	Changed:      "If that was not meant, put the earlier robots.txt back.",
 	Failing:      "Open the site's /robots.txt, and ask whoever runs the server why it is not served to everyone.",
 	IntentBroken: "Correct robots.txt, or the intent file if the change was meant.",
+}
+
+var kindLabels = map[Kind]string{
+	Changed: "robots.txt changed", Failing: "robots.txt was not given", Recovered: "Answering again",
+	IntentBroken: "Not as intended", IntentMet: "As intended again", Hidden: "Hidden", Restored: "Put right",
+}
+
+var causeLabels = map[string]string{
+	"noindex": "Pages marked noindex", "canonical": "Pages point elsewhere", "status": "Pages give errors",
+	"sitemap": "Sitemap trouble", "firewall": "Firewall stops search",
 }
 
 func unreadBecause(problem string) string {
@@ -90,10 +102,9 @@ func describeSettled(s shrinkage) string {
 		shrinkSettles.Hours()/24, words.Count(s.is, s.noun))
 }
 
-func describeOpen(open, read int) (summary, action string) {
-	return fmt.Sprintf("This staging site can show up in search: nothing hides %s of the %s checked.",
-			words.Number(open), words.Count(read, "page")),
-		"Put it behind a password, or send X-Robots-Tag: noindex with every page."
+func describeOpen(open, read int) string {
+	return fmt.Sprintf("%s Nothing hides %s of the %s checked.",
+		openSummary, words.Number(open), words.Count(read, "page"))
 }
 
 // share returns what is blocked, as in "450 of 495 listed pages, with 63% of the clicks".
