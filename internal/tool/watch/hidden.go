@@ -50,7 +50,7 @@ func (s *survey) judgePages(ctx context.Context) (pages Pages, events []Event) {
 		default:
 			now.Told, now.Urgent = known.Told, known.Urgent
 		}
-		now.Since = s.at
+		now.Since = s.record.Tried
 		if known.Cause != "" {
 			now.Since = known.Since
 		}
@@ -66,7 +66,7 @@ func (s *survey) judgePages(ctx context.Context) (pages Pages, events []Event) {
 	now, end := s.sitemapTrouble()
 	note(causeSitemap, now, end)
 	if s.listingIsSound() || end != "" {
-		s.memory.Size = s.listing.withoutSmallParts()
+		s.usual.Size = s.listing.withoutSmallParts()
 	}
 	return pages, events
 }
@@ -79,7 +79,7 @@ func (s *survey) lookAgain(ctx context.Context) map[page.Cause]bool {
 			doubted[cause] = true
 		}
 	}
-	if len(doubted) == 0 || sleep(ctx, s.retry) != nil {
+	if len(doubted) == 0 || sleep(ctx, s.retryWait()) != nil {
 		return doubted
 	}
 	looks := map[page.Cause]int{}
@@ -138,7 +138,7 @@ func (s *survey) pageTrouble(cause page.Cause) Trouble {
 
 // endOf says how a trouble has ended, or returns "" unless each of its pages was seen to be free of it.
 func (s *survey) endOf(cause page.Cause) string {
-	if s.trouble(string(cause)).Posed && !s.ownSite || s.unresolved(cause) != nil {
+	if s.trouble(string(cause)).Posed && !s.OwnSite || s.unresolved(cause) != nil {
 		return ""
 	}
 	return describeEnd(cause)
@@ -171,20 +171,18 @@ func (s *survey) sitemapTrouble() (now Trouble, end string) {
 		now.Summary, now.Action = describeFailedSitemaps(len(l.failed), l.problem)
 		return now, ""
 	}
-	untried := func(address string) bool { return l.named[address] && !l.tried[address] }
+	untried := func(address string) bool { return l.untried[address] }
 	if l.unread || slices.ContainsFunc(known.URLs, untried) {
 		return Trouble{}, ""
 	}
-	shrunk := l.shrunk(s.memory.Size)
+	now = l.shrunk(s.usual.Size)
+	emptied := l.total() == 0 && s.usual.Size.total() > 0
 	switch {
-	case shrunk == nil:
-		return Trouble{}, describeSitemapsBack(l.total())
-	case known.Cause != "" && shrunk.is > 0 && s.at.Sub(known.Since) >= shrinkSettles:
-		return Trouble{}, describeSettled(*shrunk)
+	case now.Cause == "":
+		return now, describeSitemapsBack(l.total())
+	case known.Cause != "" && !emptied && s.record.Tried.Sub(known.Since) >= shrinkSettles:
+		return Trouble{}, describeSettled(l.total())
 	}
-	now = Trouble{Cause: causeSitemap, Count: shrunk.was - shrunk.is, Urgent: 2*shrunk.is < shrunk.was}
-	now.Examples = shrunk.where[:min(len(shrunk.where), mostExamples)]
-	now.Summary, now.Action = describeShrinkage(*shrunk)
 	return now, ""
 }
 

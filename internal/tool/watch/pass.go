@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -62,10 +63,12 @@ func (w *watcher) fail(err error) {
 	}
 }
 
+func (w *watcher) retryWait() time.Duration { return cmp.Or(w.Retry, DefaultRetry) }
+
+func (w *watcher) timeout() time.Duration { return cmp.Or(w.Fetch.Timeout, fetch.DefaultTimeout) }
+
 // patience is how long to wait for what another pass has claimed: its request, and then the work on the answer.
-func (w *watcher) patience() time.Duration {
-	return cmp.Or(w.Fetch.Timeout, fetch.DefaultTimeout) + 15*time.Second
-}
+func (w *watcher) patience() time.Duration { return w.timeout() + 15*time.Second }
 
 // A run is one pass under way.
 type run struct {
@@ -79,7 +82,7 @@ type run struct {
 
 	// mu guards the rest, and the watcher's callbacks.
 	mu     sync.Mutex
-	again  []visit
+	again  []turn
 	silent int
 	unseen []*source.UnseenError
 }
@@ -102,7 +105,7 @@ func (w *watcher) Pass(ctx context.Context) error {
 		return cmp.Or(w.Fetch.Transport, http.DefaultTransport).RoundTrip(req)
 	})
 	for _, origin := range w.Sites {
-		r.again = append(r.again, visit{origin: origin})
+		r.again = append(r.again, turn{origin: origin})
 	}
 	for len(r.again) > 0 {
 		if err := r.round(ctx); err != nil {
@@ -113,21 +116,24 @@ func (w *watcher) Pass(ctx context.Context) error {
 	return w.noteUnwatched()
 }
 
-// round makes the visits that are left, some of which may ask for another.
+// round takes the turns that are left, some of which may ask for another.
 func (r *run) round(ctx context.Context) error {
-	visits := r.again
+	turns := r.again
 	r.again = nil
-	slices.SortStableFunc(visits, func(a, b visit) int { return a.due.Compare(b.due) })
+	slices.SortStableFunc(turns, func(a, b turn) int { return a.due.Compare(b.due) })
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(cmp.Or(r.Parallel, DefaultParallel), fetch.MostRequests()))
-	for _, ofHost := range byHost(visits) {
+	// A host is not asked over http and https at once.
+	for _, ofHost := range groupBy(turns, func(t turn) string { return t.origin.Host }) {
 		group.Go(func() error {
-			for _, v := range ofHost {
-				found, err := r.visit(ctx, v)
-				if err != nil {
-					return err
+			for _, t := range ofHost {
+				err := r.take(ctx, t)
+				if err != nil && endsPass(ctx, err) {
+					return cmp.Or(ctx.Err(), err)
 				}
-				r.note(v.origin, found)
+				if !errors.Is(err, errAgain) {
+					r.finish(t.origin, err)
+				}
 			}
 			return nil
 		})
@@ -135,39 +141,47 @@ func (r *run) round(ctx context.Context) error {
 	return group.Wait()
 }
 
-// byHost keeps a host from being asked over http and https at once.
-func byHost(visits []visit) (groups [][]visit) {
-	places := map[string]int{}
-	for _, v := range visits {
-		place, known := places[v.origin.Host]
+// groupBy keeps the order in which items come.
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
+	places := map[K]int{}
+	for _, item := range items {
+		place, known := places[keyOf(item)]
 		if !known {
 			place, groups = len(groups), append(groups, nil)
-			places[v.origin.Host] = place
+			places[keyOf(item)] = place
 		}
-		groups[place] = append(groups[place], v)
+		groups[place] = append(groups[place], item)
 	}
 	return groups
 }
 
-func (r *run) note(origin weburl.Origin, found finding) {
+// postpone puts a turn in the next round, and returns errAgain.
+func (r *run) postpone(t turn, wait time.Duration) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if found.warning != "" {
-		r.warn(found.warning)
-	}
-	if found.again != nil {
-		r.again = append(r.again, *found.again)
-		return
-	}
-	switch {
-	case found.fault != nil:
-		r.fail(fmt.Errorf("cannot tell of %v: %w", origin, found.fault))
-	case found.unseen != nil:
-		r.unseen = append(r.unseen, &source.UnseenError{Name: fileOf(origin), Answer: found.unseen})
-	case found.silent:
-		r.silent++
+	t.due = time.Now().Add(wait)
+	r.again = append(r.again, t)
+	return errAgain
+}
+
+func (r *run) finish(origin weburl.Origin, fault error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if fault != nil {
+		r.fail(fmt.Errorf("cannot tell of %v: %w", origin, fault))
 	}
 	r.Progress.Add(1)
+}
+
+// noteAnswer keeps what sum tells of.
+func (v *visit) noteAnswer(resp fetch.Response) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if answer := v.record.Unseen(); answer != nil && !v.isLocked() {
+		v.unseen = append(v.unseen, &source.UnseenError{Name: fileOf(v.site.Origin), Answer: answer})
+	} else if resp.Status == 0 {
+		v.silent++
+	}
 }
 
 // sum says what the pass could not find out. It does so on every pass, since silence would mean that nothing changed.

@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/fetch"
 	"github.com/robots/robots/internal/crawl/gate"
-	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
-	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
 const (
@@ -31,45 +28,32 @@ const (
 	firstBackoff, longestBackoff = 5, 20
 )
 
-// A reader asks for one site's pages and sitemaps, one at a time and as its robots.txt permits.
-type reader struct {
-	site    Site
-	client  fetch.Client
-	gate    *gate.Gate
-	engines []crawlers.Crawler
-	ownSite bool
-
-	until          time.Time
-	requests       atomic.Int64
-	failuresInARow int
-}
-
-func (r *run) newReader(site Site, record store.Record) (*reader, error) {
-	agent, err := gate.AgentOf(r.client.UserAgent)
+// openGate has the site's pages and sitemaps asked for one at a time, and as its robots.txt permits.
+func (s *survey) openGate() error {
+	agent, err := gate.AgentOf(s.client.UserAgent)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	rd := &reader{site: site, client: r.clientOf(site), ownSite: r.OwnSite, until: time.Now().Add(longestReading)}
-	rd.client.Timeout = cmp.Or(rd.client.Timeout, fetch.DefaultTimeout)
-	rd.engines = page.Engines()
-	counted := rd.client
+	signed := s.signedClient()
+	counted := signed
+	counted.Timeout = s.timeout()
 	counted.Transport = roundTrip(func(req *http.Request) (*http.Response, error) {
-		rd.requests.Add(1)
-		return rd.client.Transport.RoundTrip(req)
+		s.requests.Add(1)
+		return signed.Transport.RoundTrip(req)
 	})
-	pace := cmp.Or(r.pace, gate.DefaultMinDelay)
-	rd.gate = gate.New(gate.Config{
+	pace := cmp.Or(s.pace, gate.DefaultMinDelay)
+	s.gate = gate.New(gate.Config{
 		Fetch: counted, Agent: agent, Once: true, MinDelay: pace, MaxWait: LongestRetry,
 		OwnBackoff: true, Backoff: gate.Backoff{First: firstBackoff * pace, Longest: longestBackoff * pace},
-		Owns: func(origin weburl.Origin) bool { return r.OwnSite && origin.SameSite(site.Origin) },
+		Owns: func(origin weburl.Origin) bool { return s.OwnSite && origin.SameSite(s.site.Origin) },
 	})
-	rd.gate.Seed(site.Origin, record)
-	return rd, nil
+	s.gate.Seed(s.site.Origin, s.record)
+	return nil
 }
 
-// clientOf sends a site's password to its own origin alone. A staging site is asked as a stranger would ask.
-func (r *run) clientOf(site Site) fetch.Client {
-	client := r.client
+// signedClient sends a site's password to its own origin alone. A staging site is asked as a stranger would ask.
+func (v *visit) signedClient() fetch.Client {
+	client, site := v.client, v.site
 	if site.login == nil || site.Staging {
 		return client
 	}
@@ -101,14 +85,14 @@ type reading struct {
 	passing bool
 }
 
-func (rd *reader) mustStop() bool {
-	return rd.failuresInARow >= mostFailures || time.Now().After(rd.until)
+func (s *survey) mustStop() bool {
+	return s.failuresInARow >= mostFailures || time.Now().After(s.until)
 }
 
 // read asks for one page, and says what hides it.
 func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
 	asked := s.site.toFetch(u)
-	v := page.Fetch(ctx, s.gate, asked, s.client.Timeout)
+	v := page.Fetch(ctx, s.gate, asked, s.timeout())
 	got := reading{url: u, Obstacle: v.Obstacle(s.engines, time.Now()), status: v.Last().Status}
 	got.landing, got.destination = plain(v.Last().URL), plain(v.Destination())
 	// A 429 speaks of this client's pace, and not of the page.
@@ -128,7 +112,7 @@ func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
 		got.Obstacle = page.Obstacle{Cause: page.Status, Detail: detail}
 	case silent:
 		got.Detail = "no answer"
-	case s.ownSite && !s.site.Staging && got.Cause == "" && u == s.site.pages[0]:
+	case s.OwnSite && !s.site.Staging && got.Cause == "" && u == s.site.pages[0]:
 		got.Obstacle = s.askAsGooglebot(ctx, u)
 		got.posed = got.Cause != ""
 	}
@@ -144,9 +128,9 @@ func (s *survey) read(ctx context.Context, u weburl.URL) (reading, page.Visit) {
 	return got, v
 }
 
-func (rd *reader) askAsGooglebot(ctx context.Context, u weburl.URL) page.Obstacle {
-	client := fetch.Client{Transport: rd.gate, UserAgent: rd.client.UserAgent, Timeout: rd.client.Timeout}
-	o := page.FetchAs(ctx, "Googlebot", client, u).Obstacle(rd.engines, time.Now())
+func (s *survey) askAsGooglebot(ctx context.Context, u weburl.URL) page.Obstacle {
+	client := fetch.Client{Transport: s.gate, UserAgent: s.client.UserAgent, Timeout: s.timeout()}
+	o := page.FetchAs(ctx, "Googlebot", client, u).Obstacle(s.engines, time.Now())
 	if o.Cause == page.Status || o.Cause == page.Firewall {
 		return page.Obstacle{Cause: page.Firewall, Detail: fmt.Sprintf("%s, when asked as Googlebot", o.Detail)}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/guard"
 	"github.com/robots/robots/internal/crawl/unseen"
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
@@ -65,11 +66,10 @@ type listing struct {
 	// failed has the sitemaps that do not work, and problem what is wrong with the first.
 	failed  []string
 	problem string
-	// tried has those that were found to work or to fail. unread is set if a steady one was neither.
-	tried  map[string]bool
-	unread bool
-	// named has all that are known of.
-	named map[string]bool
+	// untried has all that are known of, with true for those that were found neither to work nor to fail.
+	// unread is set if one of those is steady.
+	untried map[string]bool
+	unread  bool
 }
 
 // A sitemapFile is one that is yet to be read.
@@ -83,13 +83,13 @@ type sitemapFile struct {
 
 // readSitemaps gives add each page of the steady sitemaps. Those that failed before are read too.
 func (s *survey) readSitemaps(ctx context.Context, add func(sitemap string, u weburl.URL)) listing {
-	l := listing{size: size{Pages: map[string]int{}}, tried: map[string]bool{}, named: map[string]bool{}}
-	l.Parts = map[string]int{}
+	l := listing{size: size{Pages: map[string]int{}, Parts: map[string]int{}}, untried: map[string]bool{}}
 	var queue []sitemapFile
 	name := func(f sitemapFile) {
 		address := f.url.String()
-		if !l.named[address] && len(l.named) < mostSitemaps && len(address) <= longestURL {
-			l.named[address], queue = true, append(queue, f)
+		_, named := l.untried[address]
+		if !named && len(l.untried) < mostSitemaps && len(address) <= longestURL {
+			l.untried[address], queue = true, append(queue, f)
 		}
 	}
 	for _, f := range s.roots() {
@@ -111,17 +111,17 @@ func (s *survey) readSitemaps(ctx context.Context, add func(sitemap string, u we
 			add(address, u)
 			if entry.News == nil { // news is listed for two days, so its sitemap is often empty
 				l.Pages[address]++
-				l.countPart(sample.Part(address, u), s.memory.Size)
+				l.countPart(sample.Part(address, u), s.usual.Size)
 			}
 		})
 		absent := err != nil && (errors.Is(err, gate.ErrDisallowed) || !s.couldNotAsk(err))
-		if f.guessed && absent && s.memory.Size.Pages[address] == 0 {
+		if f.guessed && absent && s.usual.Size.Pages[address] == 0 {
 			delete(l.Pages, address) // the site has no sitemap, and need have none
 			continue
 		}
 		l.unread = !s.noteSitemap(&l, address, err) || l.unread
 	}
-	l.Files, l.whole = len(l.named), len(queue) == 0
+	l.Files, l.whole = len(l.untried), len(queue) == 0
 	for _, f := range s.spares(queue) {
 		s.noteSitemap(&l, f.url.String(), s.readSitemap(ctx, f, func(sitemap.Entry, weburl.URL) {}))
 	}
@@ -137,7 +137,7 @@ func (l *listing) countPart(part string, usual size) {
 
 func (s *survey) roots() (files []sitemapFile) {
 	namers := []weburl.Origin{s.site.Origin, s.fileOrigin}
-	for _, line := range s.sitemapLines {
+	for _, line := range dialect.Sitemaps(s.now.Text.Doc) {
 		u, err := weburl.Parse(line)
 		if err == nil {
 			u.Origin = cmp.Or(u.Origin, s.site.Origin)
@@ -171,7 +171,7 @@ func (s *survey) spares(rest []sitemapFile) (files []sitemapFile) {
 		}
 	}
 	for i := 0; i < min(len(rest), spareSitemaps) && len(files) < spareSitemaps; i++ {
-		f := rest[(max(s.memory.Turn, 0)+i)%len(rest)]
+		f := rest[(max(s.usual.Turn, 0)+i)%len(rest)]
 		if !slices.Contains(failed, f.url.String()) {
 			files = append(files, f)
 		}
@@ -197,7 +197,7 @@ func (s *survey) readSitemap(ctx context.Context, f sitemapFile, add func(sitema
 		}
 		return s.gate.RoundTrip(req)
 	})
-	walker := sitemap.Walker{Client: &http.Client{Transport: alone}, Timeout: s.client.Timeout}
+	walker := sitemap.Walker{Client: &http.Client{Transport: alone}, Timeout: s.timeout()}
 	for entry, err := range walker.Walk(guard.NamedBy(ctx, f.namers...), f.url.String()) {
 		problem, isFault := errors.AsType[*sitemap.Error](err)
 		switch {
@@ -232,19 +232,11 @@ func (s *survey) noteSitemap(l *listing, address string, err error) bool {
 	if err != nil && s.couldNotAsk(err) {
 		return false
 	}
-	l.tried[address] = true
+	l.untried[address] = false
 	if err != nil {
 		l.failed, l.problem = append(l.failed, address), cmp.Or(l.problem, words.Shorten(err.Error(), longestDetail))
 	}
 	return true
-}
-
-// A shrinkage is of pages or, where only some sitemaps are read, of sitemaps.
-type shrinkage struct {
-	was, is int
-	noun    string
-	// where has the sitemaps that list less.
-	where []string
 }
 
 // lostPart reports whether a whole section has left the sitemaps. One that has only moved leaves the total as it was.
@@ -258,33 +250,35 @@ func (l listing) lostPart(usual size, lost int) bool {
 	return false
 }
 
-// shrunk returns nil unless a third of what was listed has gone, or a whole section, or a sitemap that is still
-// named has emptied.
-func (l listing) shrunk(usual size) *shrinkage {
+// shrunk returns the zero Trouble unless a third of what was listed has gone, or a whole section, or a sitemap that
+// is still named has emptied. Where only some sitemaps are read, it also counts the sitemaps themselves.
+func (l listing) shrunk(usual size) Trouble {
 	much := func(was, is int) bool { return was-is >= fewestLost && 3*(was-is) >= was }
-	all := shrinkage{noun: "page"}
-	emptied := false
-	for address, was := range usual.Pages {
-		is := l.Pages[address]
-		_, counted := l.Pages[address]
+	was, is, noun, emptied := 0, 0, "page", false
+	var smaller []string
+	for _, address := range slices.Sorted(maps.Keys(usual.Pages)) {
+		before := usual.Pages[address]
+		now, counted := l.Pages[address]
 		if !l.whole && !counted {
 			continue
 		}
-		all.was, all.is = all.was+was, all.is+is
-		if is < was {
-			all.where = append(all.where, address)
+		was, is = was+before, is+now
+		if now < before && len(smaller) < mostExamples {
+			smaller = append(smaller, address)
 		}
-		emptied = emptied || counted && is == 0 && was >= fewestLost
+		emptied = emptied || counted && now == 0 && before >= fewestLost
 	}
-	slices.Sort(all.where)
 	if l.whole {
-		all.is = l.total()
+		is = l.total()
 	}
 	switch {
-	case much(all.was, all.is), emptied && all.was-all.is >= fewestLost, l.lostPart(usual, all.was-all.is):
-		return &all
+	case much(was, is), emptied && was-is >= fewestLost, l.lostPart(usual, was-is):
 	case !l.whole && much(usual.Files, l.Files):
-		return &shrinkage{was: usual.Files, is: l.Files, noun: "sitemap", where: all.where}
+		was, is, noun = usual.Files, l.Files, "sitemap"
+	default:
+		return Trouble{}
 	}
-	return nil
+	t := Trouble{Cause: causeSitemap, Count: was - is, Examples: smaller, Urgent: 2*is < was}
+	t.Summary, t.Action = describeShrinkage(was, is, noun)
+	return t
 }

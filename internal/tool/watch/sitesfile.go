@@ -22,7 +22,7 @@ import (
 
 // The sites file is a stored format. No message quotes a value from it, since a URL may hold a password.
 const (
-	sitesVersion     = 1
+	sitesVersion     = "1"
 	largestSitesFile = 4 << 20
 	mostOwnPages     = 50
 	longestName      = 200
@@ -30,22 +30,12 @@ const (
 	longestURL = 2048
 )
 
-var (
-	siteKeys = []string{"url", "name", "pages", "urls", "weight", "intent", "webhook_env", "staging"}
-	// plainWord matches a key, or the name of an environment variable.
-	plainWord = regexp.MustCompile(`^[A-Za-z_]\w{0,99}$`)
-)
+// plainWord matches a key, or the name of an environment variable.
+var plainWord = regexp.MustCompile(`^[A-Za-z_]\w{0,99}$`)
 
 func isSitesFile(name string) bool {
 	ending := strings.ToLower(filepath.Ext(name))
 	return !weburl.IsWeb(name) && (ending == ".yaml" || ending == ".yml")
-}
-
-// A sitesFile is one being read. Its first error sticks.
-type sitesFile struct {
-	*watcher
-	name string
-	err  error
 }
 
 // readSitesFile refuses a file with a fault of its own. If what a site's entry points to is missing, that goes to
@@ -60,23 +50,35 @@ func (w *watcher) readSitesFile(ctx context.Context, lists Lists, name string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	f := &sitesFile{watcher: w, name: name}
-	f.checkVersion(root)
-	list := f.fields(root, "the file", "version", "sites")["sites"]
-	if list == nil || list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
-		f.refuse(cmp.Or(list, root), "sites", "want a list of sites, each starting with - url:")
-		return nil, f.err
+	// The version comes first, since a later one may have keys that this one does not know.
+	for i := 1; i < len(root.Content); i += 2 {
+		if n := root.Content[i]; root.Content[i-1].Value == "version" && n.Value != sitesVersion {
+			return nil, value{n, name, "version"}.fault("this release reads only version %s: upgrade robots", sitesVersion)
+		}
+	}
+	top, err := value{root, name, "the file"}.fields("version", "sites")
+	if err != nil {
+		return nil, err
+	}
+	list := top["sites"]
+	if list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
+		return nil, list.fault("want a list of sites, each starting with - url:")
 	}
 	var sites []Site
 	lines := map[weburl.Origin]int{}
-	for _, entry := range list.Content {
-		site := f.site(ctx, entry)
+	for _, entry := range list.items() {
+		values, err := entry.fields("url", "name", "pages", "urls", "weight", "intent", "webhook_env", "staging")
+		if err != nil {
+			return nil, err
+		}
+		site, err := siteOf(values)
+		if err != nil {
+			return nil, err
+		}
 		if line, twice := lines[site.Origin]; twice {
-			f.refuse(entry, "url", fmt.Sprintf("line %d has this site already: make one entry of the two", line))
+			return nil, values["url"].fault("line %d has this site already: make one entry of the two", line)
 		}
-		if f.err != nil {
-			return nil, f.err
-		}
+		w.attach(ctx, &site, values["intent"], values["webhook_env"])
 		lines[site.Origin], sites = entry.Line, append(sites, site)
 	}
 	return sites, nil
@@ -110,167 +112,155 @@ func readYAML(r io.Reader) (*yaml.Node, error) {
 	}
 }
 
-func (f *sitesFile) fault(n *yaml.Node, key, problem string) error {
-	return fmt.Errorf("%s: line %d: %s: %s", f.name, n.Line, key, problem)
+// A value is what a key has in a sites file. One that is left out is empty, on the line of its entry.
+type value struct {
+	*yaml.Node
+	file, key string
 }
 
-func (f *sitesFile) refuse(n *yaml.Node, key, problem string) {
-	if f.err == nil {
-		f.err = f.fault(n, key, problem)
+func (v value) place() string { return fmt.Sprintf("%s: line %d: %s", v.file, v.Line, v.key) }
+
+func (v value) fault(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+}
+
+func (v value) text() string { return strings.TrimSpace(v.Value) }
+
+// path is relative to the sites file, so that it holds wherever cron starts.
+func (v value) path() string {
+	name := filepath.FromSlash(v.text())
+	if name == "" || filepath.IsAbs(name) {
+		return name
 	}
+	return filepath.Join(filepath.Dir(v.file), name)
 }
 
-// checkVersion comes first, since a later version may have keys that this one does not know.
-func (f *sitesFile) checkVersion(root *yaml.Node) {
-	for i := 1; i < len(root.Content); i += 2 {
-		value := root.Content[i]
-		if root.Content[i-1].Value == "version" && value.Value != fmt.Sprint(sitesVersion) {
-			f.refuse(value, "version", fmt.Sprintf("this release reads only version %d: upgrade robots", sitesVersion))
-		}
+// items takes a lone value for a list of one.
+func (v value) items() (items []value) {
+	if v.Kind != yaml.SequenceNode && v.Kind != 0 {
+		return []value{v}
 	}
+	for _, n := range v.Content {
+		items = append(items, value{cmp.Or(n.Alias, n), v.file, v.key})
+	}
+	return items
 }
 
-// fields returns the values of a mapping that may have only the given keys. A key with no value is left out.
-func (f *sitesFile) fields(n *yaml.Node, what string, keys ...string) map[string]*yaml.Node {
+// fields returns a value for each of the keys of a mapping, which may have no others.
+func (v value) fields(keys ...string) (map[string]value, error) {
 	want := strings.Join(keys, ", ")
-	n = cmp.Or(n.Alias, n)
-	if n.Kind != yaml.MappingNode {
-		f.refuse(n, what, "want keys with values: "+want)
-		return nil
+	if v.Kind != yaml.MappingNode {
+		return nil, v.fault("want keys with values: %s", want)
 	}
-	values, given := map[string]*yaml.Node{}, map[string]bool{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		key, value := pair[0].Value, cmp.Or(pair[1].Alias, pair[1])
+	values, given := map[string]value{}, map[string]bool{}
+	for _, key := range keys {
+		values[key] = value{&yaml.Node{Line: v.Line}, v.file, key}
+	}
+	for pair := range slices.Chunk(v.Content, 2) {
+		key, n := pair[0].Value, cmp.Or(pair[1].Alias, pair[1])
+		at := value{pair[0], v.file, key}
+		if !plainWord.MatchString(strings.ReplaceAll(key, "-", "_")) {
+			at.key = v.key // it may be a URL
+		}
 		switch {
-		case !plainWord.MatchString(strings.ReplaceAll(key, "-", "_")):
-			f.refuse(pair[0], what, "unknown key: want one of "+want)
 		case !slices.Contains(keys, key):
-			f.refuse(pair[0], key, "unknown key: want one of "+want)
+			return nil, at.fault("unknown key: want one of %s", want)
 		case given[key]:
-			f.refuse(pair[0], key, "it is given twice: keep one")
-		case value.Tag != "!!null":
-			values[key] = value
+			return nil, at.fault("it is given twice: keep one")
+		case n.Kind != yaml.ScalarNode && key != "sites" && key != "pages":
+			return nil, at.fault("want one value: if it starts with [ or {, put it in quotes")
+		case n.Tag != "!!null":
+			values[key] = value{n, v.file, key}
 		}
 		given[key] = true
 	}
-	return values
+	return values, nil
 }
 
-// text returns "" for a key that is left out.
-func (f *sitesFile) text(n *yaml.Node, key string) string {
-	if n == nil {
-		return ""
+func siteOf(values map[string]value) (Site, error) {
+	name, export, weight := values["name"], values["urls"], values["weight"]
+	staging, variable := values["staging"], values["webhook_env"]
+	s := Site{ReadsPages: true, Name: name.text(), export: export.path(), exportPlace: export.place(), weight: weight.text()}
+	switch {
+	case len([]rune(s.Name)) > longestName:
+		return s, name.fault("it is over %d characters: shorten it", longestName)
+	case staging.Kind != 0 && staging.Decode(&s.Staging) != nil:
+		return s, staging.fault("want true or false")
+	case s.weight != "" && s.export == "":
+		return s, weight.fault("it names a column of the file in urls: add urls")
+	case variable.text() != "" && !plainWord.MatchString(variable.text()):
+		return s, variable.fault("want the name of an environment variable, such as SHOP_WEBHOOK: put the URL in that")
 	}
-	n = cmp.Or(n.Alias, n)
-	if n.Kind != yaml.ScalarNode {
-		f.refuse(n, key, "want one value: if it starts with [ or {, put it in quotes")
-	}
-	return strings.TrimSpace(n.Value)
-}
-
-func (f *sitesFile) site(ctx context.Context, entry *yaml.Node) Site {
-	values := f.fields(entry, "sites", siteKeys...)
-	s := Site{ReadsPages: true, Name: f.text(values["name"], "name"), weight: f.text(values["weight"], "weight")}
-	f.address(&s, cmp.Or(values["url"], entry), f.text(values["url"], "url"))
-	f.ownPages(&s, values["pages"])
-	if len([]rune(s.Name)) > longestName {
-		f.refuse(values["name"], "name", fmt.Sprintf("it is over %d characters: shorten it", longestName))
-	}
-	if n := values["staging"]; n != nil && n.Decode(&s.Staging) != nil {
-		f.refuse(n, "staging", "want true or false")
-	}
-	s.export = f.path(values["urls"], "urls")
-	if s.weight != "" && s.export == "" {
-		f.refuse(values["weight"], "weight", "it names a column of the file in urls: add urls")
-	}
-	intentFile, variable := f.path(values["intent"], "intent"), f.text(values["webhook_env"], "webhook_env")
-	if variable != "" && !plainWord.MatchString(variable) {
-		f.refuse(values["webhook_env"], "webhook_env",
-			"want the name of an environment variable, such as SHOP_WEBHOOK: put the URL in that")
-	}
-	if f.err != nil {
-		return s
-	}
-	var err error
-	if s.export != "" {
-		s.exportPlace = fmt.Sprintf("%s: line %d: urls", f.name, values["urls"].Line)
-	}
-	if intentFile != "" {
-		if s.Intent, err = readIntent(ctx, intentFile); err != nil {
-			f.fail(f.fault(values["intent"], "intent", err.Error()))
+	for _, file := range []value{export, values["intent"]} {
+		if strings.Contains(file.Value, "://") {
+			return s, file.fault("want a file, not a URL: the sitemaps that robots.txt names are read anyway")
 		}
 	}
-	if variable != "" {
-		if s.webhook, err = NewWebhook(os.Getenv(variable), f.Plain); err != nil {
-			s.webhook = new(Webhook) // its events wait, and go to no other
-			f.fail(f.fault(values["webhook_env"], "webhook_env", "set "+variable+" to the webhook's URL"))
-		}
+	if err := s.setAddress(values["url"]); err != nil {
+		return s, err
 	}
-	return s
+	err := s.addPages(values["pages"])
+	return s, err
 }
 
-func (f *sitesFile) address(s *Site, n *yaml.Node, text string) {
+func (s *Site) setAddress(v value) error {
+	text := v.text()
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
 	home, err := weburl.ParseAbsolute(text)
 	if err != nil || len(text) > longestURL {
-		f.refuse(n, "url", "want the site's address, such as https://shop.example")
-		return
+		return v.fault("want the site's address, such as https://shop.example")
 	}
 	if strings.Contains(text, "@") {
 		// With a bare / or # in a password, the rest of it would be taken for a host or a path, and be shown.
 		parsed, err := url.Parse(text)
 		if err != nil || parsed.User == nil && !strings.Contains(home.Target, "/@") {
-			f.refuse(n, "url", "in a password, write each of % / ? # and a space as its escape, such as %2F")
-			return
+			return v.fault("in a password, write each of %% / ? # and a space as its escape, such as %%2F")
 		}
 		s.login = parsed.User
 	}
 	// A query may hold a token, and the home page's address is stored and shown.
 	home.Target, _, _ = strings.Cut(home.Target, "?")
-	if home.Target == "" || home.Target == "/robots.txt" {
+	if home.Target == "/robots.txt" {
 		home.Target = "/"
 	}
 	s.Origin, s.pages = home.Origin, []weburl.URL{plain(home)}
+	return nil
 }
 
-func (f *sitesFile) ownPages(s *Site, n *yaml.Node) {
-	if n == nil {
-		return
+func (s *Site) addPages(list value) error {
+	if len(list.Content) > mostOwnPages {
+		return list.fault("there are over %d, and each is read on every pass: list fewer", mostOwnPages)
 	}
 	s.withQuery = map[weburl.URL]weburl.URL{}
-	items := []*yaml.Node{n}
-	if n.Kind == yaml.SequenceNode {
-		items = n.Content
-	}
-	if len(items) > mostOwnPages {
-		f.refuse(n, "pages", fmt.Sprintf("there are over %d, and each is read on every pass: list fewer", mostOwnPages))
-		return
-	}
-	for _, item := range items {
-		text := f.text(item, "pages")
-		u, err := weburl.Parse(text)
-		if strings.HasPrefix(text, "/") {
+	for _, item := range list.items() {
+		u, err := weburl.Parse(item.text())
+		if strings.HasPrefix(item.text(), "/") {
 			u.Origin = s.Origin
 		}
-		if err != nil || !u.Origin.SameSite(s.Origin) || len(text) > longestURL {
-			f.refuse(item, "pages", "want a page of this site, such as /pricing")
+		if err != nil || !u.Origin.SameSite(s.Origin) || len(item.text()) > longestURL {
+			return item.fault("want a page of this site, such as /pricing")
 		}
 		s.addPage(plain(u))
 	}
+	return nil
 }
 
-// path is relative to the sites file, so that it holds wherever cron starts.
-func (f *sitesFile) path(n *yaml.Node, key string) string {
-	name := filepath.FromSlash(f.text(n, key))
-	if n != nil && strings.Contains(n.Value, "://") {
-		f.refuse(n, key, "want a file, not a URL: the sitemaps that robots.txt names are read anyway")
+// attach gives a site the intent and the webhook that its entry names.
+func (w *watcher) attach(ctx context.Context, s *Site, intentFile, variable value) {
+	var err error
+	if intentFile.text() != "" {
+		if s.Intent, err = readIntent(ctx, intentFile.path()); err != nil {
+			w.fail(intentFile.fault("%v", err))
+		}
 	}
-	if name == "" || filepath.IsAbs(name) {
-		return name
+	if variable.text() != "" {
+		if s.webhook, err = NewWebhook(os.Getenv(variable.text()), w.Plain); err != nil {
+			s.webhook = new(Webhook) // its events wait, and go to no other
+			w.fail(variable.fault("set %s to the webhook's URL", variable.text()))
+		}
 	}
-	return filepath.Join(filepath.Dir(f.name), name)
 }
 
 func readIntent(ctx context.Context, name string) (*intent.Intent, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/crawl/unseen"
 	"github.com/robots/robots/internal/tool/page"
 )
@@ -12,10 +11,10 @@ import (
 // To be hidden is a staging site's intent, so its events are those of an intent, with this cause.
 const causeStaging = "staging"
 
-// isLocked reports whether a password or a firewall answered for robots.txt, as it should on a staging site.
-func isLocked(record store.Record) bool {
-	answer := record.Unseen()
-	return answer != nil && (answer.Cause == unseen.Refusal || answer.Cause == unseen.Challenge)
+// isLocked reports whether this is a staging site, and a password or a firewall answered for robots.txt as it should.
+func (v *visit) isLocked() bool {
+	answer := v.record.Unseen()
+	return v.site.Staging && answer != nil && (answer.Cause == unseen.Refusal || answer.Cause == unseen.Challenge)
 }
 
 func (s *survey) judgeStaging(ctx context.Context) (Pages, []Event) {
@@ -32,7 +31,7 @@ func (s *survey) judgeStaging(ctx context.Context) (Pages, []Event) {
 	switch {
 	case open == nil && !unsure:
 		return Pages{}, s.known.close()
-	case open == nil || !s.known.Open.IsZero() || sleep(ctx, s.retry) != nil:
+	case open == nil || !s.known.Open.IsZero() || sleep(ctx, s.retryWait()) != nil:
 		return Pages{Open: s.known.Open}, nil
 	}
 	if again, _ := s.read(ctx, open[0].url); !s.isOpen(again) {
@@ -43,7 +42,7 @@ func (s *survey) judgeStaging(ctx context.Context) (Pages, []Event) {
 	for _, got := range open[:min(len(open), mostExamples)] {
 		e.Examples = append(e.Examples, got.url.String())
 	}
-	return Pages{Open: s.at}, []Event{e}
+	return Pages{Open: s.record.Tried}, []Event{e}
 }
 
 // isOpen reports whether a leading search engine may fetch and index a page. A canonical link is only a hint.

@@ -35,8 +35,8 @@ func (s *survey) newTally() *tally {
 	t := new(tally)
 	for _, m := range s.engines {
 		e := engineTally{label: m.Label, now: s.file.Judge(m)}
-		if s.fileBefore != nil {
-			e.before = new(s.fileBefore.Judge(m))
+		if s.before != nil {
+			e.before = new(s.before.Judge(m))
 		}
 		t.engines = append(t.engines, e)
 	}
@@ -76,17 +76,21 @@ func (t *tally) stake(part func(engineTally) harm.Share) Stake {
 	return stake
 }
 
-// tallyExport counts the pages of the site's export. An export is held whole, so few are read at once.
-func (r *run) tallyExport(ctx context.Context, s *survey) (*tally, error) {
-	r.judging <- struct{}{}
-	defer func() { <-r.judging }()
+// tallyExport has the site's export, if there is one, stand for its sitemaps.
+// An export is held whole, so few are read at once.
+func (s *survey) tallyExport(ctx context.Context) error {
+	if s.site.export == "" {
+		return nil
+	}
+	s.judging <- struct{}{}
+	defer func() { <-s.judging }()
 	pages, err := pagelist.Load(ctx, pagelist.Request{
 		Name:    s.site.export,
 		Options: urllist.Options{Weight: s.site.weight, ManyHosts: true, Unpack: unpack.ExceptZip},
 		Bad:     func(urllist.Item) {}, // such as a row of totals
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.site.exportPlace, err)
+		return fmt.Errorf("%s: %w", s.site.exportPlace, err)
 	}
 	t := s.newTally()
 	for _, p := range pages {
@@ -98,9 +102,10 @@ func (r *run) tallyExport(ctx context.Context, s *survey) (*tally, error) {
 		}
 	}
 	if t.all.URLs == 0 {
-		return nil, fmt.Errorf("%s: the file has no page of this site: give the site's own export", s.site.exportPlace)
+		return fmt.Errorf("%s: the file has no page of this site: give the site's own export", s.site.exportPlace)
 	}
-	return t, nil
+	s.tally = t
+	return nil
 }
 
 func (t *tally) blocked() Stake { return t.stake(func(e engineTally) harm.Share { return e.blocked }) }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/robots/robots/internal/crawl/fetch"
+	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/guard"
-	"github.com/robots/robots/internal/crawl/store"
-	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/pagelink"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/page"
@@ -35,17 +35,19 @@ type pageMemory struct {
 
 // A survey is one look at a site's pages and sitemaps.
 type survey struct {
-	*reader
-	at    time.Time
-	retry time.Duration
-	// file is robots.txt, and fileBefore what it was if it has changed. fileOrigin served it.
-	file         verdict.Site
-	fileBefore   *verdict.Site
-	fileOrigin   weburl.Origin
-	sitemapLines []string
-	// known and memory are from the last pass.
-	known  Pages
-	memory pageMemory
+	*visit
+	// file is robots.txt, and fileOrigin served it.
+	file       verdict.Site
+	fileOrigin weburl.Origin
+	engines    []crawlers.Crawler
+	// known is from the last pass, and so is usual until this one brings it up to date.
+	known Pages
+	usual pageMemory
+
+	gate           *gate.Gate
+	until          time.Time
+	requests       atomic.Int64
+	failuresInARow int
 
 	// readings has the home page first.
 	readings []reading
@@ -61,73 +63,64 @@ type survey struct {
 	turns  int
 }
 
-// survey adds to the judgement of a site's robots.txt that of its pages.
-func (r *run) survey(ctx context.Context, site Site, resp fetch.Response, record store.Record, j *judgement) error {
-	var known Pages
-	if j.state.Pages != nil {
-		known = *j.state.Pages
-	}
+// survey adds to the events of a site's robots.txt those of its pages.
+func (v *visit) survey(ctx context.Context, resp fetch.Response) error {
+	known := *cmp.Or(v.state.Pages, &Pages{})
 	unread := func(why string) {
 		known.Read, known.Unread = 0, why
-		j.state.Pages = &known
+		v.state.Pages = &known
 	}
-	if site.Staging && resp.Failed() && isLocked(record) {
-		j.events = append(j.events, known.close()...)
-		j.state.Pages = &Pages{}
+	if resp.Failed() && v.isLocked() {
+		v.state.Pages, v.events = &Pages{}, append(v.events, known.close()...)
 		return nil
 	}
 	if resp.Failed() {
 		unread(unreadWithoutFile)
 		return nil
 	}
-	rd, err := r.newReader(site, record)
+	servedAt, _ := weburl.Parse(v.record.Location)
+	s := &survey{
+		visit: v, file: v.now.Site(), fileOrigin: servedAt.Origin, engines: page.Engines(),
+		known: known, usual: v.state.Memory, until: time.Now().Add(longestReading),
+	}
+	err := s.openGate()
 	if err != nil {
 		unread(unreadBecause(err.Error()))
 		return err
 	}
-	servedAt, _ := weburl.Parse(record.Location)
-	s := &survey{
-		reader: rd, at: record.Tried, retry: cmp.Or(r.Retry, DefaultRetry), known: known, memory: j.state.Memory,
-		file: j.now.Site(), fileBefore: j.before, fileOrigin: servedAt.Origin,
-		sitemapLines: dialect.Sitemaps(j.now.Text.Doc),
-	}
-	ctx = guard.NamedBy(ctx, site.Origin)
-	home, visit := s.read(ctx, site.pages[0])
-	if !site.Staging && record.Unseen() != nil && home.status == record.Unseen().Status {
+	ctx = guard.NamedBy(ctx, v.site.Origin)
+	home, homePage := s.read(ctx, v.site.pages[0])
+	if refusal := v.record.Unseen(); !v.site.Staging && refusal != nil && home.status == refusal.Status {
 		unread(unreadWithoutFile) // one refusal of this client, which is told already
 		return nil
 	}
 	s.readings = []reading{home}
-	s.readPages(ctx, visit)
+	s.readPages(ctx, homePage)
 
 	var pages Pages
 	var events []Event
-	if site.Staging {
+	if v.site.Staging {
 		pages, events = s.judgeStaging(ctx)
 	} else {
 		pages, events = s.judgePages(ctx)
-		if site.export != "" {
-			var exported *tally
-			exported, err = r.tallyExport(ctx, s)
-			s.tally = cmp.Or(exported, s.tally)
-		}
-		s.tally.weigh(j.events)
+		err = s.tallyExport(ctx)
+		s.tally.weigh(v.events)
 		pages.Stake = s.tally.blocked()
 	}
 	err = errors.Join(err, s.noteUnread(&pages))
-	j.state.Pages, j.state.Memory, j.events = &pages, s.memory, append(j.events, events...)
+	v.state.Pages, v.state.Memory, v.events = &pages, s.usual, append(v.events, events...)
 	return err
 }
 
 func (s *survey) readPages(ctx context.Context, home page.Visit) {
 	for _, u := range s.site.pages[1:] {
-		s.take(ctx, u)
+		s.readOnce(ctx, u)
 	}
 	s.draw(ctx, home)
-	if !s.site.Staging && s.sitemapIsNews() && sleep(ctx, s.retry) == nil {
+	if !s.site.Staging && s.sitemapIsNews() && sleep(ctx, s.retryWait()) == nil {
 		s.draw(ctx, home)
 	}
-	s.memory.Turn += s.turns
+	s.usual.Turn += s.turns
 
 	// Pages in trouble come first, since only they can show that it has ended.
 	var queue []weburl.URL
@@ -141,7 +134,7 @@ func (s *survey) readPages(ctx context.Context, home page.Visit) {
 		if s.requests.Load() >= usualRequests && len(s.readings)-before >= fewestSampled && !slices.Contains(queue, u) {
 			break
 		}
-		s.take(ctx, u)
+		s.readOnce(ctx, u)
 	}
 	s.withdrawn = map[string]bool{}
 	for _, got := range s.readings {
@@ -150,18 +143,17 @@ func (s *survey) readPages(ctx context.Context, home page.Visit) {
 	s.readings = slices.DeleteFunc(s.readings, s.isNotMeantForSearch)
 	s.markFunnels()
 	if s.listingIsSound() {
-		s.memory.Sample = nil
+		s.usual.Sample = nil
 		for _, got := range s.readings {
 			if !slices.Contains(s.site.pages, got.url) {
-				s.memory.Sample = append(s.memory.Sample, got.url.String())
+				s.usual.Sample = append(s.usual.Sample, got.url.String())
 			}
 		}
-		slices.Sort(s.memory.Sample)
+		slices.Sort(s.usual.Sample)
 	}
 }
 
-// take reads a page once.
-func (s *survey) take(ctx context.Context, u weburl.URL) {
+func (s *survey) readOnce(ctx context.Context, u weburl.URL) {
 	if _, done := s.readingOf(u.String()); !done && !s.mustStop() && ctx.Err() == nil {
 		got, _ := s.read(ctx, u)
 		s.readings = append(s.readings, got)
@@ -195,13 +187,13 @@ func (s *survey) draw(ctx context.Context, home page.Visit) {
 		if _, inTrouble := s.listed[p.URL]; inTrouble {
 			s.listed[p.URL] = true
 		}
-		if s.tally.add(p) && (s.ownSite || own.Allowed(p.Sent)) && len(p.URL) <= longestURL {
+		if s.tally.add(p) && (s.OwnSite || own.Allowed(p.Sent)) && len(p.URL) <= longestURL {
 			drawn.Add(sitemap, u)
 		}
 	}
 	s.listing = s.readSitemaps(ctx, add)
 	s.tally.sampled = s.tally.all.URLs == 0
-	s.linked = s.tally.sampled && s.memory.Size.total() == 0
+	s.linked = s.tally.sampled && s.usual.Size.total() == 0
 	if s.linked && home.Page != nil && home.Last().Status == http.StatusOK {
 		seen := map[weburl.URL]bool{}
 		for link := range pagelink.Links(home.Page, home.Last().URL.String()) {
@@ -216,7 +208,7 @@ func (s *survey) draw(ctx context.Context, home page.Visit) {
 	if s.listingIsSound() {
 		return
 	}
-	last := parseAll(s.memory.Sample)
+	last := parseAll(s.usual.Sample)
 	if s.tally.all.URLs == 0 {
 		for _, u := range append(slices.Clone(s.site.pages), last...) {
 			s.tally.add(s.site.pageAt(u))
@@ -230,12 +222,12 @@ func (s *survey) listingIsSound() bool {
 	l := s.listing
 	steadyFails := slices.ContainsFunc(l.failed, func(address string) bool {
 		_, steady := l.Pages[address]
-		return steady && s.memory.Size.Pages[address] > 0 || s.tally.all.URLs == 0
+		return steady && s.usual.Size.Pages[address] > 0 || s.tally.all.URLs == 0
 	})
 	if s.linked && s.readings[0].status != http.StatusOK {
 		return false
 	}
-	return !l.unread && !steadyFails && l.shrunk(s.memory.Size) == nil
+	return !l.unread && !steadyFails && l.shrunk(s.usual.Size).Cause == ""
 }
 
 // isNotMeantForSearch reports whether a page is hidden at no loss to the site.
@@ -249,7 +241,7 @@ func (s *survey) isNotMeantForSearch(got reading) bool {
 	}
 	// Any site links to a cart or a login. Only a linked page that was once open can be lost.
 	_, inTrouble := s.listed[address]
-	return s.linked && !inTrouble && !slices.Contains(s.memory.Sample, address)
+	return s.linked && !inTrouble && !slices.Contains(s.usual.Sample, address)
 }
 
 // isWithdrawn reports whether a page that was in trouble has been taken off the site's lists. Where only some

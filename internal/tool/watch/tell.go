@@ -131,17 +131,8 @@ func (w *watcher) deliver(ctx context.Context, claims *archive.Claims) error {
 		hooks[origin.String()] = w.site(origin).webhook
 	}
 	events, err := w.owed(func(e archive.Event) bool { return e.Undelivered && hooks[e.Origin] != nil })
-	var order []*Webhook
-	queues := map[*Webhook][]owed{}
-	for _, e := range events {
-		hook := hooks[e.stored.Origin]
-		if queues[hook] == nil {
-			order = append(order, hook)
-		}
-		queues[hook] = append(queues[hook], e)
-	}
-	for _, hook := range order {
-		err = errors.Join(err, w.deliverTo(ctx, claims, hook, queues[hook]))
+	for _, queue := range groupBy(events, func(e owed) *Webhook { return hooks[e.stored.Origin] }) {
+		err = errors.Join(err, w.deliverTo(ctx, claims, hooks[queue[0].stored.Origin], queue))
 	}
 	return err
 }

@@ -86,9 +86,9 @@ func describeFailedSitemaps(count int, problem string) (summary, action string) 
 		"Get the sitemap to load again or, if it has moved, name its new address in robots.txt."
 }
 
-func describeShrinkage(s shrinkage) (summary, action string) {
+func describeShrinkage(was, is int, noun string) (summary, action string) {
 	return fmt.Sprintf("Search engines may miss pages: the sitemaps list %s of this site, down from %s.",
-			words.Count(s.is, s.noun), words.Number(s.was)),
+			words.Count(is, noun), words.Number(was)),
 		"Unless the pages were removed on purpose, check what builds the sitemap, " +
 			"that it has this site's address, and that robots.txt names it."
 }
@@ -97,9 +97,9 @@ func describeSitemapsBack(pages int) string {
 	return "The sitemaps work again, and those that were read list " + words.Count(pages, "page") + "."
 }
 
-func describeSettled(s shrinkage) string {
+func describeSettled(pages int) string {
 	return fmt.Sprintf("The sitemaps have not grown back in %.0f days, so %s now counts as their usual size.",
-		shrinkSettles.Hours()/24, words.Count(s.is, s.noun))
+		shrinkSettles.Hours()/24, words.Count(pages, "page"))
 }
 
 func describeOpen(open, read int) string {
