@@ -42,6 +42,8 @@ type Snapshot struct {
 	Unseen *unseen.Answer
 	// Text is what a crawler would obey. In an outage, that is the last good copy.
 	Text *source.Source
+	// Damage is set if the archive has lost the text.
+	Damage *archive.DamagedError
 	// record is what a crawler knew at First.
 	record store.Record
 }
@@ -127,11 +129,12 @@ func Load(a *archive.Archive, origin weburl.Origin, timeline archive.Timeline) (
 		text, err = tx.Body(state.Body).TextOf(origin.String())
 		return err
 	})
-	return NewSnapshot(origin.String()+dialect.RobotsTxt, latest, state.Record, text), err
+	s := NewSnapshot(origin.String()+dialect.RobotsTxt, latest, state.Record, text)
+	s.Damage, _ = errors.AsType[*archive.DamagedError](err)
+	return s, err
 }
 
-// LastSeen returns the latest snapshot up to a time that is no Outage, or nil. With an *archive.DamagedError, the
-// snapshot lacks only the text.
+// LastSeen returns the latest snapshot up to a time that is no Outage, or nil. Its Damage is no error.
 func LastSeen(a *archive.Archive, origin weburl.Origin, until time.Time) (*Snapshot, error) {
 	for {
 		var leading archive.Timeline
@@ -143,17 +146,14 @@ func LastSeen(a *archive.Archive, origin weburl.Origin, until time.Time) (*Snaps
 			return nil, err
 		}
 		s, err := Load(a, origin, leading[:1])
+		if s.Damage != nil {
+			return &s, nil
+		}
 		if err != nil || s.Kind != Outage {
 			return &s, err
 		}
 		until = s.First.Add(-time.Millisecond)
 	}
-}
-
-// IsDamage reports whether err is for one stored file, and not for the whole archive.
-func IsDamage(err error) bool {
-	_, damaged := errors.AsType[*archive.DamagedError](err)
-	return damaged
 }
 
 // Find reads a site or a URL as people type it. One without a scheme is https, unless the archive has only http.

@@ -2,10 +2,8 @@ package history
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
-	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/output/field"
 	"github.com/robots/robots/internal/verdict"
 )
@@ -26,17 +24,14 @@ type step struct {
 	doubt string
 }
 
-func stepOf(s Snapshot, after *time.Time, damage error) step {
+func stepOf(s Snapshot, after *time.Time) step {
 	st := step{Snapshot: s, at: Moment{s.First, after, s.Answer.Status, s.Commit}}
 	switch {
 	case s.Unseen != nil:
 		st.sight.Unseen, st.doubt = s.Unseen.Problem, cannotTell(s.Unseen)
-	case damage != nil:
-		if damaged, ok := errors.AsType[*archive.DamagedError](damage); ok {
-			damage = damaged // without the archive's name
-		}
-		st.Kind, st.sight.Unseen = Outage, damage.Error()
-		st.doubt = "Cannot tell what robots.txt said, since " + damage.Error() + "."
+	case s.Damage != nil:
+		st.Kind, st.sight.Unseen = Outage, s.Damage.Error()
+		st.doubt = "Cannot tell what robots.txt said, since " + s.Damage.Error() + "."
 	}
 	return st
 }
@@ -52,10 +47,10 @@ func (r *reader) eachStep(visit func(step) error) error {
 		found         bool
 	)
 	for s, err := range r.snapshots {
-		if err != nil && !IsDamage(err) {
+		if err != nil && s.Damage == nil {
 			return err
 		}
-		st := stepOf(s, after, err)
+		st := stepOf(s, after)
 		if !r.All && s.Kind >= ErrorPage {
 			passedOver++
 			troubledSince = cmp.Or(troubledSince, s.First)

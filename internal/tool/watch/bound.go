@@ -2,7 +2,6 @@ package watch
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"slices"
 
@@ -99,59 +98,38 @@ func (e *Event) encode() string {
 
 // readEvent has a stand-in for an event that is damaged, since something did happen to the site.
 func readEvent(tx *archive.Tx, stored archive.Event) (e Event) {
-	var err error
-	tx.ReadEvent(stored.ID, func(r io.Reader) { e, err = decodeEvent(r) })
-	if err != nil {
+	sound := false
+	tx.ReadEvent(stored.ID, func(r io.Reader) { sound = e.decode(json.NewDecoder(r)) })
+	if !sound {
 		const damaged = "Cannot tell what happened, since the archive's note of it is damaged: see robots history."
 		return Event{Origin: stored.Origin, Time: stored.Time, Kind: Changed, Summary: damaged}
 	}
 	return e
 }
 
-var errNoEvent = errors.New("it is not an event")
-
-// decodeEvent holds one change at a time, since earlier releases stored every change with every name.
-func decodeEvent(r io.Reader) (e Event, err error) {
-	decoder := json.NewDecoder(r)
-	if opening, _ := decoder.Token(); opening != json.Delim('{') {
-		return e, errNoEvent
+// decode reports whether it has read an event. It holds one change at a time, since earlier releases stored every
+// change with every name.
+func (e *Event) decode(decoder *json.Decoder) bool {
+	expect := func(want json.Delim) bool {
+		token, _ := decoder.Token()
+		return token == want
 	}
 	others := map[string]json.RawMessage{}
-	for decoder.More() {
-		token, err := decoder.Token()
-		if err != nil {
-			return e, err
-		}
-		key, _ := token.(string)
-		if key == "changes" {
-			err = e.decodeChanges(decoder)
-		} else {
-			var value json.RawMessage
-			err = decoder.Decode(&value)
+	sound := expect('{')
+	for sound && decoder.More() {
+		var value json.RawMessage
+		token, _ := decoder.Token()
+		if key, _ := token.(string); key != "changes" {
+			sound = decoder.Decode(&value) == nil
 			others[key] = value
+			continue
 		}
-		if err != nil {
-			return e, err
+		sound = expect('[')
+		for sound && decoder.More() && decoder.Decode(&value) == nil {
+			e.addChange(value)
 		}
+		sound = sound && expect(']')
 	}
 	rest, _ := json.Marshal(others)
-	if json.Unmarshal(rest, &e) != nil || e.Kind == "" {
-		return e, errNoEvent
-	}
-	return e, nil
-}
-
-func (e *Event) decodeChanges(decoder *json.Decoder) error {
-	if opening, _ := decoder.Token(); opening != json.Delim('[') {
-		return errNoEvent
-	}
-	var change json.RawMessage
-	for decoder.More() {
-		if err := decoder.Decode(&change); err != nil {
-			return err
-		}
-		e.addChange(change)
-	}
-	_, err := decoder.Token()
-	return err
+	return sound && json.Unmarshal(rest, e) == nil && e.Kind != ""
 }

@@ -33,18 +33,11 @@ type state struct {
 	Memory pageMemory `json:"memory,omitzero"`
 }
 
-// A baseline is the last answer that was seen, which changes count from.
-type baseline struct {
-	history.Snapshot
-	// damaged is set if the archive has lost its text.
-	damaged bool
-}
-
 // missingSettles is how long a file is missing before that counts as the site's usual state.
 const missingSettles = 24 * time.Hour
 
 // troubled reports whether now is a failure, given the last good snapshot, if there is one.
-func troubled(good *baseline, now history.Snapshot) bool {
+func troubled(good *history.Snapshot, now history.Snapshot) bool {
 	return now.Kind == history.Outage || good != nil && good.Kind == history.File && now.Kind != history.File
 }
 
@@ -55,14 +48,6 @@ func (s *state) noteUnseen(summary, problem string, status int) []Event {
 	}
 	s.Unseen = true
 	return []Event{{Kind: Failing, Summary: summary, Sight: verdict.Sight{Unseen: problem}, Status: status}}
-}
-
-// isNews reports whether a snapshot in trouble has yet to be told of.
-func (s *state) isNews(now history.Snapshot) bool {
-	if now.Unseen != nil {
-		return !s.Unseen
-	}
-	return s.Unseen || s.Failing.IsZero() || !s.Down && now.Kind == history.Outage
 }
 
 // fail returns what to say of a site in trouble.
@@ -92,7 +77,7 @@ func (s *state) fail(ctx context.Context, now history.Snapshot) []Event {
 }
 
 // advance returns what to say of a site that is not in trouble.
-func (s *state) advance(ctx context.Context, good *baseline, now history.Snapshot,
+func (s *state) advance(ctx context.Context, good *history.Snapshot, now history.Snapshot,
 	who crawlers.Selection) ([]Event, error) {
 	recovered, back := !s.Failing.IsZero() || s.Unseen, "robots.txt is back"
 	if s.Unseen {
@@ -100,7 +85,7 @@ func (s *state) advance(ctx context.Context, good *baseline, now history.Snapsho
 	}
 	s.Failing, s.Gone, s.Down, s.Unseen = time.Time{}, false, false, false
 	since := s.Good
-	if good == nil || good.damaged || good.Kind != now.Kind || good.Text.Doc.Text != now.Text.Doc.Text {
+	if good == nil || good.Damage != nil || good.Kind != now.Kind || good.Text.Doc.Text != now.Text.Doc.Text {
 		s.Good = now.First
 	}
 	shut := func() bool { return lostToSearch(now) >= harm.Home }
@@ -111,14 +96,14 @@ func (s *state) advance(ctx context.Context, good *baseline, now history.Snapsho
 		return []Event{{Kind: First, Summary: now.Describe(ctx), Urgent: shut()}}, nil
 	}
 	var events []Event
-	if good.damaged {
+	if good.Damage != nil {
 		if recovered {
 			events = append(events, Event{Kind: Recovered, Summary: back + "."})
 		}
 		const doubt = "The file has changed. Cannot tell how, since the archived copy of the one before is damaged. "
 		return append(events, Event{Kind: Changed, Summary: doubt + now.Describe(ctx), Urgent: shut()}), nil
 	}
-	result, err := now.Compare(ctx, good.Snapshot, who)
+	result, err := now.Compare(ctx, *good, who)
 	if recovered && result.Equal() {
 		events = append(events, Event{Kind: Recovered, Summary: back + ", and means what it did."})
 	} else if recovered {
@@ -132,12 +117,12 @@ func (s *state) advance(ctx context.Context, good *baseline, now history.Snapsho
 	}
 	changed := Event{Kind: Changed, Summary: result.Consequence(), Details: result.Brief(mostDetails)}
 	changed.Action = result.Action()
-	changed.Urgent = shut() && lostToSearch(now) > lostToSearch(good.Snapshot)
-	changed.Unblocks = endsBlock(result.Advice.Concern, good.Snapshot, now)
+	changed.Urgent = shut() && lostToSearch(now) > lostToSearch(*good)
+	changed.Unblocks = endsBlock(result.Advice.Concern, *good, now)
 	changed.onlyOpens = result.Advice.Concern == diff.Opened
 	for row := range result.Rows() {
 		changed.addChange(row)
-		if _, isSetting := row.(diff.SettingChange); isSetting && lostToSearch(good.Snapshot) < harm.Home {
+		if _, isSetting := row.(diff.SettingChange); isSetting && lostToSearch(*good) < harm.Home {
 			changed.Unblocks, changed.onlyOpens = false, false
 		}
 	}

@@ -105,7 +105,7 @@ func (w *watcher) fillStatus(ctx context.Context, s *SiteStatus, site Site, at t
 	}
 	now, err := history.Load(w.Archive, s.Origin, leading)
 	// An outage or a refusal is known without the file before it.
-	if err != nil && (!history.IsDamage(err) || now.Kind != history.Outage) {
+	if err != nil && (now.Damage == nil || now.Kind != history.Outage) {
 		return err
 	}
 	if m.state.Unseen && now.Unseen == nil {

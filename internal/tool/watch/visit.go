@@ -74,7 +74,7 @@ func (r *run) take(ctx context.Context, t turn) error {
 	return r.postpone(t, claimPause)
 }
 
-// endsPass reports whether an error is no single site's.
+// endsPass reports whether the context has ended, or an error is the archive's and no single site's.
 func endsPass(ctx context.Context, err error) bool {
 	_, ofArchive := errors.AsType[*archive.Error](err)
 	return ctx.Err() != nil || ofArchive
@@ -98,7 +98,7 @@ func (w *watcher) recall(origin weburl.Origin) (m memory, err error) {
 		m.last = tx.Recall(origin.String(), time.Now())
 		return nil
 	})
-	if history.IsDamage(err) {
+	if _, damaged := errors.AsType[*archive.DamagedError](err); damaged {
 		m.last, m.damage, err = store.Record{Tried: m.last.Tried}, err, nil
 	}
 	m.watched = json.Unmarshal([]byte(m.stored), &m.state) == nil
@@ -191,7 +191,11 @@ func (v *visit) repair() error {
 func (v *visit) judge(ctx context.Context, mayRetry bool) (ofIntent, err error) {
 	v.judging <- struct{}{}
 	defer func() { <-v.judging }()
-	good, err := v.baseline()
+	until := v.state.Good
+	if until.IsZero() && (!v.watched || v.state.Unseen) {
+		until = time.Now() // what others put in the archive is a start to count changes from
+	}
+	good, err := history.LastSeen(v.Archive, v.site.Origin, until)
 	if err != nil {
 		return nil, err
 	}
@@ -205,14 +209,14 @@ func (v *visit) judge(ctx context.Context, mayRetry bool) (ofIntent, err error) 
 		v.state.Good = good.First
 	}
 	if troubled(good, v.now) {
-		if mayRetry && v.state.isNews(v.now) {
+		v.events = v.state.fail(ctx, v.now)
+		if mayRetry && v.events != nil && v.events[0].Kind == Failing {
 			return nil, errAgain
 		}
-		v.events = v.state.fail(ctx, v.now)
 		return nil, nil
 	}
 	v.events, err = v.state.advance(ctx, good, v.now, v.Crawlers)
-	if good != nil && !good.damaged && good.Text.Doc.Text != v.now.Text.Doc.Text {
+	if good != nil && good.Damage == nil && good.Text.Doc.Text != v.now.Text.Doc.Text {
 		v.before = new(good.Site())
 	}
 	if err != nil || v.site.Intent == nil {
@@ -223,22 +227,6 @@ func (v *visit) judge(ctx context.Context, mayRetry bool) (ofIntent, err error) 
 		v.events = append(v.events, tested)
 	}
 	return ofIntent, nil
-}
-
-// baseline returns nil if the site has never been seen.
-func (v *visit) baseline() (*baseline, error) {
-	until := v.state.Good
-	if until.IsZero() && (!v.watched || v.state.Unseen) {
-		until = time.Now() // what others put in the archive is a start to count changes from
-	}
-	seen, err := history.LastSeen(v.Archive, v.site.Origin, until)
-	switch {
-	case history.IsDamage(err):
-		return &baseline{*seen, true}, nil
-	case err != nil || seen == nil:
-		return nil, err
-	}
-	return &baseline{*seen, false}, nil
 }
 
 // settle stores the fetch, the events that follow from it and the new state: all, or none.
