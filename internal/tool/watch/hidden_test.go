@@ -358,6 +358,8 @@ func TestAFaultInTheSitesFileNamesItsLineAndKey(t *testing.T) {
 		site + "  weight: Clicks\n":        "line 3: weight:",
 		site + "---\n" + site:              "a second YAML document",
 		site + "  pages: [pricing]\n":      "line 3: pages:",
+		site + "  pages: {a: b}\n":         "line 3: pages:",
+		"sites:\n- &a {url: a.b}\n- *a\n":  "line 3: url: line 2 has",
 
 		site + "  pages:\n  - https://a:SECRET@other.example/\n": "line 4: pages:",
 		site + "  webhook_env: https://chat.example/SECRET\n":    "line 3: webhook_env:",

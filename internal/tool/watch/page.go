@@ -62,7 +62,7 @@ func (r Report) overview() (report.Page, *report.Grid) {
 	}
 	if r.Unwatched != nil {
 		said = append(said, unwatchedEvent(r.Unwatched, r.Time).Summary)
-		page.Sections = append(page.Sections, report.Section{Heading: "Not watched", Items: r.Unwatched})
+		page.Sections = slices.Insert(page.Sections, 0, report.Section{Heading: "Not watched", Items: r.Unwatched})
 		page.Tone = rankTones[max(r.Sites[0].rank(), 1)]
 	}
 	scope := "The check covers robots.txt, sitemaps and a sample of pages."

@@ -53,7 +53,8 @@ func (w *watcher) readSitesFile(ctx context.Context, lists Lists, name string) (
 	// The version comes first, since a later one may have keys that this one does not know.
 	for i := 1; i < len(root.Content); i += 2 {
 		if n := root.Content[i]; root.Content[i-1].Value == "version" && n.Value != sitesVersion {
-			return nil, value{n, name, "version"}.fault("this release reads only version %s: upgrade robots", sitesVersion)
+			version := value{n, name, "version"}
+			return nil, version.fault("this release reads only version %s: upgrade robots", sitesVersion)
 		}
 	}
 	top, err := value{root, name, "the file"}.fields("version", "sites")
@@ -76,7 +77,8 @@ func (w *watcher) readSitesFile(ctx context.Context, lists Lists, name string) (
 			return nil, err
 		}
 		if line, twice := lines[site.Origin]; twice {
-			return nil, values["url"].fault("line %d has this site already: make one entry of the two", line)
+			entry.key = "url"
+			return nil, entry.fault("line %d has this site already: make one entry of the two", line)
 		}
 		w.attach(ctx, &site, values["intent"], values["webhook_env"])
 		lines[site.Origin], sites = entry.Line, append(sites, site)
@@ -141,7 +143,9 @@ func (v value) items() (items []value) {
 		return []value{v}
 	}
 	for _, n := range v.Content {
-		items = append(items, value{cmp.Or(n.Alias, n), v.file, v.key})
+		item := *cmp.Or(n.Alias, n)
+		item.Line = n.Line // a fault lies where an alias is used
+		items = append(items, value{&item, v.file, v.key})
 	}
 	return items
 }
@@ -180,7 +184,8 @@ func (v value) fields(keys ...string) (map[string]value, error) {
 func siteOf(values map[string]value) (Site, error) {
 	name, export, weight := values["name"], values["urls"], values["weight"]
 	staging, variable := values["staging"], values["webhook_env"]
-	s := Site{ReadsPages: true, Name: name.text(), export: export.path(), exportPlace: export.place(), weight: weight.text()}
+	s := Site{ReadsPages: true, Name: name.text(), weight: weight.text()}
+	s.export, s.exportPlace = export.path(), export.place()
 	switch {
 	case len([]rune(s.Name)) > longestName:
 		return s, name.fault("it is over %d characters: shorten it", longestName)

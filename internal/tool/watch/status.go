@@ -35,7 +35,8 @@ type SiteStatus struct {
 	Pages *Pages
 	// Concerns has the worst first.
 	Concerns []Concern
-	// Past has the latest events, newest first. Cut is set if there are more, and Began is the time of the oldest read.
+	// Past has the latest events, newest first. Cut is set if there are more.
+	// Began is the time of the oldest that was read.
 	Past  []Event
 	Cut   bool
 	Began time.Time

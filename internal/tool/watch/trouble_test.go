@@ -316,7 +316,7 @@ func TestRowsThatAreNoSiteAreNeverDropped(t *testing.T) {
 	}
 	page, _ := pageOf(t, w, events)
 	if !strings.HasPrefix(page.Summary, "Nothing is watched for 1 row") ||
-		!slices.Equal(page.Sections[len(page.Sections)-3].Items, w.Unwatched) {
+		!slices.Equal(page.Sections[0].Items, w.Unwatched) {
 		t.Errorf("got %+v", page)
 	}
 }
