@@ -181,7 +181,7 @@ func (v *visit) repair() error {
 	if m.damage != nil {
 		v.warn(m.damage.Error())
 	} else if err == nil {
-		v.warn(fmt.Sprintf("the archived copy of the robots.txt of %v was damaged, and has been repaired", v.site.Origin))
+		v.warn("the archived robots.txt of " + v.site.Origin.String() + " was damaged, and has been repaired")
 	}
 	return err
 }
