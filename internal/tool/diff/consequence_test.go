@@ -58,6 +58,8 @@ func TestConsequence(t *testing.T) {
 				"AI training is now refused for GPTBot, on some or all of the site."},
 		"a sitemap": {"", "Sitemap: https://x.test/s.xml", "all",
 			"No URL is newly blocked or allowed; only sitemap lines change."},
+		"a lost sitemap": {"Sitemap: https://x.test/s.xml", "", "all",
+			"No URL is newly blocked or allowed, but a sitemap is no longer named."},
 		"a ban that spares the leading engines": {"", "User-agent: PetalBot\nDisallow: /", "all",
 			"PetalBot is now blocked from the whole site; nothing is newly blocked for Googlebot or bingbot."},
 		"a part that one crawler had lost already is still named": {

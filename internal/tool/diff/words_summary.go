@@ -96,6 +96,9 @@ func (r Result) settingsClause() string {
 	if r.Use != nil {
 		return opening + ", but " + r.useClause()
 	}
+	if r.losesSitemaps() {
+		return opening + ", but a sitemap is no longer named"
+	}
 	var fields []string
 	for _, same := range crawlers.FoldBy(r.Settings, func(s SettingChange) string { return s.Field }) {
 		fields = append(fields, same[0].Field)
