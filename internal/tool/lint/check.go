@@ -65,12 +65,10 @@ type issue struct {
 // A pass is one check's look at one file.
 type pass struct {
 	*subject
-	check  *Check
-	budget *prove.Budget
-	issues []issue
-	// reported has the index of each place's issue, and said the messages of reportOnce.
-	reported map[place]int
-	said     map[string]bool
+	check    *Check
+	budget   *prove.Budget
+	issues   []issue
+	reported map[place]bool
 	// incomplete is set when the prover gave up.
 	incomplete bool
 }
@@ -98,26 +96,15 @@ type subject struct {
 	host    func() string
 }
 
-// report keeps the gravest issue of each place, and of those the first: thousands of cohorts can meet one mistake.
 func (p *pass) report(i issue) {
+	// Thousands of cohorts can each meet a line's mistake. Only the first is shown.
 	i.severity = cmp.Or(i.severity, p.check.Severity)
 	if p.isStock(i) {
 		i.severity = report.Hint
 	}
-	key := place{i.line, i.span}
-	if at, seen := p.reported[key]; !seen {
-		p.reported[key] = len(p.issues)
-		p.issues = append(p.issues, i)
-	} else if i.severity.Order() < p.issues[at].severity.Order() {
-		p.issues[at] = i
-	}
-}
-
-// reportOnce is report for a message that is worth saying only on the first line that earns it.
-func (p *pass) reportOnce(i issue) {
-	if !p.said[i.message] {
-		p.said[i.message] = true
-		p.report(i)
+	key := place{i.line, i.span, i.severity}
+	if !p.reported[key] {
+		p.reported[key], p.issues = true, append(p.issues, i)
 	}
 }
 
@@ -137,8 +124,9 @@ func (p *pass) isStock(i issue) bool {
 }
 
 type place struct {
-	line int
-	span syntax.Span
+	line     int
+	span     syntax.Span
+	severity report.Severity
 }
 
 // decided notes a proof that gave up, and reports whether it did not.

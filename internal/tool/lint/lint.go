@@ -126,7 +126,7 @@ func inspect(src *source.Source, o Options, budget func() *prove.Budget) (passes
 	}
 	silenced := readSuppressions(s.doc)
 	for _, check := range checks {
-		p := &pass{subject: s, check: check, budget: budget(), reported: map[place]int{}, said: map[string]bool{}}
+		p := &pass{subject: s, check: check, budget: budget(), reported: map[place]bool{}}
 		if silenced.has(check.Name, 0) {
 			continue
 		}
@@ -139,6 +139,7 @@ func inspect(src *source.Source, o Options, budget func() *prove.Budget) (passes
 		slices.SortStableFunc(p.issues, func(a, b issue) int {
 			return cmp.Or(a.line-b.line, int(a.span.Start)-int(b.span.Start), a.severity.Order()-b.severity.Order())
 		})
+		p.issues = slices.CompactFunc(p.issues, func(a, b issue) bool { return a.line == b.line && a.span == b.span })
 		passes = append(passes, p)
 	}
 	return passes, nil

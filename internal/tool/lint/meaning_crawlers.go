@@ -70,9 +70,13 @@ var parsersDisagree = &Check{
 	Bad:  "User-agent: *\nDisallow: /*/private/\nAllow: /products/\n",
 	Good: "User-agent: *\nDisallow: /private/\nAllow: /products/\n",
 	run: func(p *pass) {
-		bothReadings := func(m crawlers.Crawler) string { return p.file.Key(m) + p.file.Key(m.In(dialect.RFC9309)) }
-		for _, d := range []dialect.Dialect{dialect.Google, dialect.Yandex} {
-			for _, cohort := range crawlers.FoldBy(p.membersIn(d), bothReadings) {
+		for _, d := range dialect.Current {
+			if d == dialect.RFC9309 {
+				continue
+			}
+			readers := those(p.members, func(m crawlers.Crawler) bool { return m.Agent.Dialect == d })
+			bothReadings := func(m crawlers.Crawler) string { return p.file.Key(m) + p.file.Key(m.In(dialect.RFC9309)) }
+			for _, cohort := range crawlers.FoldBy(readers, bothReadings) {
 				if !p.budget.Spent() {
 					p.reportDisagreements(cohort)
 				}

@@ -137,13 +137,14 @@ func (p *pass) reportDropped(members []crawlers.Crawler, blocked func() []prove.
 	case mayBeMeant || !bare && 2*len(dropped) < len(blocked()):
 		i.severity, i.remedy = report.Hint, "unless that is meant, "+i.remedy
 	case bare && who == harm.Others:
-		p.copyGeneral(&i, p.lastOwnLine(int(choice.AgentLines[len(choice.AgentLines)-1].Group.Last)))
+		p.copyGeneral(&i, p.lastOwnLine(choice.AgentLines[len(choice.AgentLines)-1].Group))
 	}
 	p.report(i)
 }
 
-// lastOwnLine returns the last line, up to n, that is plainly part of a group.
-func (p *pass) lastOwnLine(n int) int {
+// lastOwnLine returns the last line that is plainly part of a group.
+func (p *pass) lastOwnLine(group dialect.Range) int {
+	n := int(group.Last)
 	for f := p.view.Field(n); f != syntax.UserAgent && !f.IsRule() && !f.IsExtra(); f = p.view.Field(n) {
 		n--
 	}

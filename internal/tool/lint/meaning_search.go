@@ -108,17 +108,21 @@ var blocksAssets = &Check{
 	Bad:  "User-agent: *\nDisallow: /wp-includes/\n",
 	Good: "User-agent: *\nDisallow: /wp-admin/\n",
 	run: func(p *pass) {
+		byLine, first := map[int][]crawlers.Crawler{}, map[int]harm.Asset{}
 		for _, m := range p.leadingSearchers() {
-			for _, asset := range harm.BlockedAssets(p.policy(m)) {
+			for _, asset := range slices.Backward(harm.BlockedAssets(p.policy(m))) {
 				line := int(p.decide(p.policy(m), asset.URL).Rule.Line)
-				blocked := p.blockedAlike(line, asset.URL)
-				p.report(issue{
-					line: line, url: asset.URL, harm: harm.Harm{Who: harm.AudienceOf(m), Extent: harm.Assets},
-					message: fmt.Sprintf("%s cannot fetch %s, and may take pages that need them for broken or empty",
-						whom(blocked), asset.What),
-					remedy: "remove the rule, or add longer Allow rules for the .css and .js files that it covers",
-				})
+				byLine[line], first[line] = crawlers.Distinct(append(byLine[line], m)), asset
 			}
+		}
+		for line, blocked := range byLine {
+			p.report(issue{
+				line: line, url: first[line].URL,
+				harm: harm.Harm{Who: harm.AudienceOf(blocked...), Extent: harm.Assets},
+				message: fmt.Sprintf("%s cannot fetch %s, and may take pages that need them for broken or empty",
+					whom(blocked), first[line].What),
+				remedy: "remove the rule, or add longer Allow rules for the .css and .js files that it covers",
+			})
 		}
 	},
 }

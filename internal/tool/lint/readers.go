@@ -100,8 +100,3 @@ func allRetired(members []crawlers.Crawler) bool {
 		return m.Entry == nil || !m.Entry.Retired && catalogue.InUse().Find(heir) == nil
 	})
 }
-
-// membersIn returns the crawlers in question that read a dialect.
-func (s *subject) membersIn(d dialect.Dialect) []crawlers.Crawler {
-	return those(s.members, func(m crawlers.Crawler) bool { return m.Agent.Dialect == d })
-}

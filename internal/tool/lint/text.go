@@ -3,8 +3,8 @@ package lint
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
@@ -56,16 +56,7 @@ func eachLine(test lineTest, specific ...lineTest) func(*pass) {
 // eachValue is eachLine for a test that needs the line to have come apart into
 // the key and the value that its author meant.
 func eachValue(test lineTest, specific ...lineTest) func(*pass) {
-	return eachLine(test, append(specific, findGlue, findInvisible, findMangledValue)...)
-}
-
-// findMangledValue finds a line that is not UTF-8, or that lacks its colon and so was split at one in
-// its value, as "Sitemap https://…" is. Other checks put these into words.
-func findMangledValue(l textLine) *issue {
-	if field, value := l.colonless(); field.Known() && value != l.value || !utf8.ValidString(l.code()) {
-		return new(issue)
-	}
-	return nil
+	return eachLine(test, append(specific, findGlue, findInvisible, findSplitAtValue, findBadByteInCode)...)
 }
 
 func (l textLine) failsAny(tests ...lineTest) bool {
@@ -99,6 +90,16 @@ func (l textLine) fixTo(message string, values ...string) *issue {
 func (i *issue) lowered(to report.Severity) *issue {
 	i.severity = to
 	return i
+}
+
+// skipped starts the message on a line that is damaged.
+func (l textLine) skipped() string {
+	// What RFC 9309 leaves open, only a crawler's own dialect can answer for.
+	forgives := func(d dialect.Dialect) bool { return d != dialect.RFC9309 && l.file.View(d).Field(l.n).Known() }
+	if slices.ContainsFunc(dialect.Current, forgives) {
+		return "all but the most forgiving crawlers skip " + cite(l.code())
+	}
+	return "every crawler skips " + cite(l.code())
 }
 
 // cite quotes text from the file, or for it, in a message.

@@ -8,7 +8,6 @@ import (
 	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/pattern"
-	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/tool/rewrite"
@@ -181,103 +180,27 @@ func findMisspeltAgent(l textLine) *issue {
 	return nil
 }
 
+func successorOf(name string) string {
+	hadName := func(e *catalogue.Entry) bool { return containsName(e.FormerNames, name) }
+	if e := catalogue.InUse().Find(hadName); e != nil {
+		return e.Name
+	}
+	return ""
+}
+
 func containsName(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return syntax.EqualFold(other, name) })
 }
 
 func findRetiredAgent(l textLine) *issue {
-	if l.Field != syntax.UserAgent {
+	if l.Field != syntax.UserAgent || successorOf(l.value) == "" {
 		return nil
 	}
-	heir := catalogue.InUse().Find(func(e *catalogue.Entry) bool { return containsName(e.FormerNames, l.value) })
-	if heir == nil {
-		return nil
-	}
-	i := l.misnamed("its operator has retired that name", heir)
+	name := successorOf(l.value)
+	i := l.misnamed("its operator has retired that name", lookUp(name))
 	if i.repair != nil {
-		i.remedy = "add " + cite("User-agent: "+heir.Name) + " below it"
-		i.repair = rewrite.InsertAfter(l.doc, l.n, "User-agent: "+heir.Name)
+		i.remedy = "add " + cite("User-agent: "+name) + " below it"
+		i.repair = rewrite.InsertAfter(l.doc, l.n, "User-agent: "+name)
 	}
 	return i
-}
-
-var tokenMisspelt = &Check{
-	Name: "token-misspelt", Severity: report.Warning,
-	Summary: "A name is a slip away from the token that refuses AI training.",
-	Doc: "The token is `" + dialect.TrainingToken +
-		"`: two underscores, then one, then a hyphen. It matches only whole, " +
-		"so under any other spelling the group says nothing. Markdown editors often eat the leading underscores.",
-	Bad:  "User-agent: _usage_ai_training\nDisallow: /\n",
-	Good: "User-agent: " + dialect.TrainingToken + "\nDisallow: /\n",
-	run:  eachValue(findMisspeltToken),
-}
-
-func findMisspeltToken(l textLine) *issue {
-	if l.Field != syntax.UserAgent || dialect.IsTrainingToken(l.value) {
-		return nil
-	}
-	written, token := crawlers.Skeleton(dialect.Product(l.value)), crawlers.Skeleton(dialect.TrainingToken)
-	if !crawlers.WithinEdits(written, token, 2) &&
-		!slices.Contains([]string{"aitraining", "usageaitrain", "usagetraining", "usagetrainai"}, written) {
-		return nil
-	}
-	const message = "AI training is not refused by this line: the token that crawlers look for is exactly "
-	return l.fixTo(message+dialect.TrainingToken, dialect.TrainingToken)
-}
-
-// misnamed returns the issue with a User-agent line that was meant for some crawlers, if any are known.
-// It is a warning if one that matters goes without the group's rules, and otherwise a hint.
-func (l textLine) misnamed(cause string, meant ...*catalogue.Entry) *issue {
-	group := "the group for " + cite(l.value)
-	var missed []crawlers.Crawler
-	for _, e := range meant {
-		if m := crawlers.Of(e); matters(e) && l.misses(m) {
-			missed = append(missed, m)
-		}
-	}
-	i := l.fault(group+" may not bind the crawler that it is meant for, since "+cause,
-		"write the name that the crawler's operator documents, without a version").lowered(report.Hint)
-	if missed != nil {
-		i.message, i.severity = group+" does not bind "+whom(missed)+", since "+cause, report.Warning
-		i.harm = harm.Harm{Who: harm.AudienceOf(missed...), Extent: harm.Section}
-	}
-	if len(meant) != 1 {
-		return i
-	}
-	name := meant[0].Name
-	if l.namesElsewhere(name) {
-		i.remedy = "remove the line: the file names " + name + " too"
-		return i
-	}
-	fixed := l.fixTo(i.message, name)
-	i.remedy, i.repair = fixed.remedy, fixed.repair
-	return i
-}
-
-// misses reports whether m has no group of its own, and so gets other verdicts than the line's group gives.
-func (l textLine) misses(m crawlers.Crawler) bool {
-	if l.file.Choose(m).Name == m.Agent.Name || l.budget.Spent() {
-		return false
-	}
-	d := l.view.Dialect
-	here := l.file.Compile(d, dialect.Choice{AgentLines: []dialect.AgentLine{{Group: l.groupAt(l.n)}}})
-	l.budget.SpendOnPolicy(here)
-	return !l.sameVerdicts(here, l.policy(m.In(d))) || l.groupHasExtras()
-}
-
-func (l textLine) groupHasExtras() bool {
-	group := l.groupAt(l.n)
-	l.budget.Spend(int(group.Last - group.First))
-	return slices.ContainsFunc(l.view.Lines[group.First:group.Last], func(line syntax.Line) bool {
-		return line.Field.IsExtra()
-	})
-}
-
-// namesElsewhere reports whether another User-agent line has exactly that name.
-func (l textLine) namesElsewhere(name string) bool {
-	lines := l.file.Choose(crawlers.Named(name).In(l.view.Dialect)).AgentLines
-	l.budget.Spend(prove.CostReadLine * len(lines))
-	return slices.ContainsFunc(lines, func(a dialect.AgentLine) bool {
-		return syntax.EqualFold(l.view.Value(int(a.Line)), name)
-	})
 }

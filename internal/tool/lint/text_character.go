@@ -49,25 +49,40 @@ func isForeignLetter(r rune) bool {
 	return r > unicode.MaxLatin1 && (unicode.IsLetter(r) || unicode.IsMark(r))
 }
 
-// unmask returns the text that code appears to hold.
-func unmask(code string) string {
+// An unmasked line is the text that a line appears to hold.
+type unmasked struct {
+	text string
+	// first is the first character that is not what it seems, at offset at, which
+	// is -1 if there is none.
+	first rune
+	at    int
+}
+
+func unmask(code string) unmasked {
+	if rest, found := strings.CutPrefix(code, garbledBOM); found {
+		return unmasked{unmask(rest).text, '\ufeff', 0}
+	}
 	if !utf8.ValidString(code) {
-		return code
+		return unmasked{code, 0, -1}
 	}
 	var b strings.Builder
-	runes := []rune(strings.TrimPrefix(code, garbledBOM))
+	u, runes, offset := unmasked{at: -1}, []rune(code), 0
 	inKey, latin := true, false
 	for i, r := range runes {
 		if unicode.IsLetter(r) && (i == 0 || !unicode.IsLetter(runes[i-1])) {
 			latin = isLatinWord(runes[i:])
 		}
 		seen := appearance(runes, i, inKey, latin)
+		if seen != r && u.at < 0 {
+			u.first, u.at = r, offset
+		}
 		if seen >= 0 {
 			b.WriteRune(seen)
 		}
-		inKey = inKey && seen != ':'
+		inKey, offset = inKey && seen != ':', offset+utf8.RuneLen(r)
 	}
-	return b.String()
+	u.text = strings.Trim(b.String(), " \t")
+	return u
 }
 
 // isLatinWord reports whether the word that runes start with has ASCII letters,
@@ -119,34 +134,25 @@ func findInvisible(l textLine) *issue {
 		return nil
 	}
 	code, span := l.code(), l.parts().Code
-	seen := unmask(code)
-	meant := strings.Trim(seen, " \t")
-	if seen == code || meant != "" && !syntax.Scan(meant).Line(1).Field.Known() {
+	u := unmask(code)
+	if u.at < 0 || u.text != "" && !syntax.Scan(u.text).Line(1).Field.Known() {
 		return nil
 	}
-	at, odd := firstDifference(code, seen)
-	i := &issue{
-		span: subspan(span, at, at+utf8.RuneLen(odd)), remedy: "retype the line as " + cite(meant),
-		message: fmt.Sprintf("crawlers may not read %s as it appears, "+
-			"since it holds an invisible or look-alike character (%U)", cite(meant), odd),
-		repair: rewrite.Replace(span, meant),
+	_, size := utf8.DecodeRuneInString(code[u.at:])
+	i := &issue{span: subspan(span, u.at, u.at+size), remedy: "retype the line as " + cite(u.text)}
+	patch, kind := rewrite.Replace(span, u.text), "a look-alike"
+	if isUnseen(u.first) {
+		kind = "an invisible"
 	}
-	switch {
-	case meant == "":
-		i.message = fmt.Sprintf("crawlers skip this line, since it holds an invisible character (%U)", odd)
-		i.severity, i.remedy, i.tidy, i.repair = report.Hint, "delete the character", i.repair, nil
-	case l.Field.IsRule() && i.span.Start >= l.Value.Start:
-		return l.weighed(i, syntax.Scan(meant).Value(1))
+	cause := fmt.Sprintf(", since it holds %s character (%U)", kind, u.first)
+	if u.text == "" {
+		i.message = "crawlers skip this line" + cause
+		i.severity, i.remedy, i.tidy = report.Hint, "delete the character", patch
+		return i
+	}
+	i.message, i.repair = "crawlers may not read "+cite(u.text)+" as it appears"+cause, patch
+	if l.Field.IsRule() && i.span.Start >= l.Value.Start {
+		return l.weighed(i, syntax.Scan(u.text).Value(1))
 	}
 	return i
-}
-
-// firstDifference returns the first character of code that other does not have in its place.
-func firstDifference(code, other string) (at int, r rune) {
-	for at, r = range code {
-		if !strings.HasPrefix(other[at:], string(r)) {
-			break
-		}
-	}
-	return at, r
 }

@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,7 +24,7 @@ var delayInvalid = &Check{
 		"drop anything else.",
 	Bad:  "User-agent: *\nCrawl-delay: 1s\nDisallow: /cart\n",
 	Good: "User-agent: *\nCrawl-delay: 1\nDisallow: /cart\n",
-	run:  checkForm(syntax.CrawlDelay, syntax.RequestRate, syntax.VisitTime),
+	run:  eachValue(findBadPace),
 }
 
 var delayHuge = &Check{
@@ -62,7 +64,7 @@ var cleanParamInvalid = &Check{
 		"in at most 500 characters. Any other character voids the line.",
 	Bad:  "User-agent: Yandex\nDisallow:\nClean-param: ref, sid /shop/\n",
 	Good: "User-agent: Yandex\nDisallow:\nClean-param: ref&sid /shop/\n",
-	run:  checkForm(syntax.CleanParam),
+	run:  eachValue(findBadCleanParam),
 }
 
 var signalInvalid = &Check{
@@ -73,73 +75,58 @@ var signalInvalid = &Check{
 		"crawler cannot read states no preference.",
 	Bad:  "User-agent: *\nContent-Signal: ai-train=false\nAllow: /\n",
 	Good: "User-agent: *\nContent-Signal: ai-train=no\nAllow: /\n",
-	run:  checkForm(syntax.ContentSignal, syntax.ContentUsage, syntax.License),
+	run:  eachValue(findBadSignal),
 }
 
-// forms has, for each field whose value has a fixed form, its test, what comes of another value, and what to write.
-var forms = map[syntax.Field]struct {
-	accepts      func(value string) bool
-	effect, want string
-}{
-	syntax.CrawlDelay: {parses(dialect.RFC9309.ParseDelay), "crawlers may keep their own pace",
-		`a number of seconds without a unit, as in "Crawl-delay: 10"`},
-	syntax.RequestRate: {parses(dialect.ParseRate), "crawlers keep their own pace",
-		`pages and a period, as in "Request-rate: 1/10s"`},
-	syntax.VisitTime: {parses(dialect.ParseWindow), "crawlers come at any hour",
-		`a span in UTC, as in "Visit-time: 0600-0845"`},
-	syntax.CleanParam: {parses(dialect.ParseCleanParam), "Yandex goes on crawling each variant of a URL",
-		`names joined by & and then a plain path, in at most 500 characters, as in "Clean-param: ref&sid /shop/"`},
-	syntax.ContentSignal: {states(dialect.RFC9309.ParseSignal, "search", "ai-input", "ai-train", "use"),
-		"a preference is not stated", `it like "Content-Signal: search=yes, ai-input=yes, ai-train=no"`},
-	syntax.ContentUsage: {states(dialect.RFC9309.ParseUsage, "search", "train-ai", "ai-use"),
-		"a preference is not stated", `it like "Content-Usage: search=y, train-ai=n"`},
-	syntax.License: {dialect.IsAbsoluteURI, "crawlers find no licence",
-		`an absolute URL, as in "License: https://example.com/license.xml"`},
-}
+var (
+	delayWithUnit = regexp.MustCompile(`(?i)^(\d{1,9}(?:\.\d{1,3}|,\d\d?)?) *` +
+		`(ms|s|secs?|seconds?|m|mins?|minutes?|);?$`)
+	secondsPer = map[string]float64{"ms": 0.001, "m": 60, "min": 60, "mins": 60, "minute": 60, "minutes": 60}
+)
 
-func parses[T any](parse func(string) (T, bool)) func(string) bool {
-	return func(value string) bool {
-		_, ok := parse(value)
-		return ok
-	}
-}
-
-// states accepts a signal that can be read, and has no other keys than these.
-func states(parse func(string) (dialect.Statement, bool), keys ...string) func(string) bool {
-	return func(value string) bool {
-		s, ok := parse(value)
-		for key := range s.Values {
-			ok = ok && slices.Contains(keys, key)
+func findBadPace(l textLine) *issue {
+	switch l.Field {
+	case syntax.CrawlDelay:
+		if _, ok := dialect.RFC9309.ParseDelay(l.value); !ok && !l.isContinued() {
+			return badDelay(l)
 		}
-		return ok
-	}
-}
-
-// checkForm reports the lines of these fields whose values lack their form.
-func checkForm(fields ...syntax.Field) func(*pass) {
-	return eachValue(func(l textLine) *issue {
-		if !slices.Contains(fields, l.Field) || forms[l.Field].accepts(l.value) || l.isContinued() {
-			return nil
+	case syntax.RequestRate:
+		if _, ok := dialect.ParseRate(l.value); !ok {
+			return l.fault("crawlers keep their own pace, since "+cite(l.value)+" is no rate",
+				`write pages and a period, as in "Request-rate: 1/10s"`)
 		}
-		form := forms[l.Field]
-		return l.fault(form.effect+", since "+cite(l.code())+" is not valid", "write "+form.want)
-	})
-}
-
-// byDelayLine parts crawlers by the Crawl-delay line that is addressed to them.
-func (p *pass) byDelayLine(members []crawlers.Crawler) map[int][]crawlers.Crawler {
-	byLine := map[int][]crawlers.Crawler{}
-	for _, alike := range crawlers.FoldBy(members, p.file.ExtrasKey) {
-		if line := p.file.Extras(alike[0]).DelayLine; line > 0 {
-			byLine[line] = append(byLine[line], alike...)
+	case syntax.VisitTime:
+		if _, ok := dialect.ParseWindow(l.value); !ok {
+			return l.fault("crawlers come at any hour, since "+cite(l.value)+" is no time of day",
+				`write a span in UTC, as in "Visit-time: 0600-0845"`)
 		}
 	}
-	return byLine
+	return nil
+}
+
+func badDelay(l textLine) *issue {
+	message := "crawlers may drop the delay and keep their own pace, since " + cite(l.value) +
+		" is no plain number of seconds"
+	m := delayWithUnit.FindStringSubmatch(l.value)
+	if m == nil {
+		return l.fault(message, `write a number, as in "Crawl-delay: 10"`)
+	}
+	seconds, _ := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
+	if factor, ok := secondsPer[syntax.Fold(m[2])]; ok {
+		seconds *= factor
+	}
+	return l.fixTo(message, strconv.FormatFloat(seconds, 'f', -1, 32))
 }
 
 func checkHugeDelays(p *pass) {
 	slowed := sync.OnceValue(func() map[int][]crawlers.Crawler {
-		return p.byDelayLine(those(p.searchers, func(m crawlers.Crawler) bool { return !m.IgnoresCrawlDelay() }))
+		byLine := map[int][]crawlers.Crawler{}
+		obeying := those(p.searchers, func(m crawlers.Crawler) bool { return !m.IgnoresCrawlDelay() })
+		for _, alike := range crawlers.FoldBy(obeying, p.file.ExtrasKey) {
+			line := p.file.Extras(alike[0]).DelayLine
+			byLine[line] = append(byLine[line], alike...)
+		}
+		return byLine
 	})
 	eachValue(func(l textLine) *issue {
 		if l.Field != syntax.CrawlDelay {
@@ -168,13 +155,26 @@ func findBadSitemap(l textLine) *issue {
 	if l.Field != syntax.Sitemap || isSitemapURL(l.value) || l.isContinued() {
 		return nil
 	}
-	const remedy = `write one full URL on each line, as in "Sitemap: https://example.com/sitemap.xml"`
+	const remedy = `write a full URL, as in "Sitemap: https://example.com/sitemap.xml"`
 	if l.value == "" {
 		return &issue{severity: report.Warning, message: "an empty Sitemap line names no sitemap", remedy: remedy}
 	}
 	message := "search engines skip the sitemap " + cite(l.value) + ", since it is not one absolute http or https URL"
-	if strings.HasPrefix(l.value, "//") && isSitemapURL("https:"+l.value) {
-		return l.fixTo(message, "https:"+l.value)
+	urls := strings.Fields(strings.ReplaceAll(l.value, ", ", " "))
+	if len(urls) > 1 && !slices.ContainsFunc(urls, func(url string) bool { return !isSitemapURL(url) }) {
+		return l.fixTo(message, urls...)
+	}
+	guess := strings.Trim(l.value, `"'<>`)
+	switch {
+	case strings.HasPrefix(guess, "//"):
+		guess = "https:" + guess
+	case strings.HasPrefix(guess, "/") && l.src.URL.Origin.Host != "":
+		guess = l.src.URL.Origin.String() + guess
+	case !strings.Contains(guess, "://") && leadingOrigin.MatchString(guess):
+		guess = "https://" + guess
+	}
+	if isSitemapURL(guess) {
+		return l.fixTo(message, guess)
 	}
 	return l.fault(message, remedy)
 }
@@ -194,4 +194,46 @@ func checkHosts(p *pass) {
 		}
 		return l.fault(message, "remove the line, and redirect mirrors to the main host")
 	})(p)
+}
+
+var nameSeparator = regexp.MustCompile(`[ \t]*[,&][ \t,&]*`)
+
+func findBadCleanParam(l textLine) *issue {
+	if l.Field != syntax.CleanParam || suits(l.Field, l.value) {
+		return nil
+	}
+	const message = "Yandex goes on crawling each variant of a URL, since it cannot read this Clean-param"
+	if joined := strings.Trim(nameSeparator.ReplaceAllString(l.value, "&"), "?&"); suits(l.Field, joined) {
+		return l.fixTo(message, joined)
+	}
+	return l.fault(message,
+		`write names joined by & and then a plain path, in at most 500 characters, as in "Clean-param: ref&sid /shop/"`)
+}
+
+func findBadSignal(l textLine) *issue {
+	switch l.Field {
+	case syntax.ContentSignal:
+		s, ok := dialect.RFC9309.ParseSignal(l.value)
+		return l.badStatement(s, ok, "search=yes, ai-input=yes, ai-train=no", "search", "ai-input", "ai-train", "use")
+	case syntax.ContentUsage:
+		s, ok := dialect.RFC9309.ParseUsage(l.value)
+		return l.badStatement(s, ok, "search=y, train-ai=n", "search", "train-ai", "ai-use")
+	case syntax.License:
+		if !dialect.IsAbsoluteURI(l.value) {
+			return l.fault("crawlers find no licence, since "+cite(l.value)+" is no absolute URL",
+				`write one, as in "License: https://example.com/license.xml"`)
+		}
+	}
+	return nil
+}
+
+func (l textLine) badStatement(s dialect.Statement, readable bool, example string, keys ...string) *issue {
+	for key := range s.Values {
+		readable = readable && slices.Contains(keys, key)
+	}
+	if readable {
+		return nil
+	}
+	return l.fault("a preference is not stated, since crawlers cannot read all of "+cite(l.code()),
+		"write it like "+cite(l.Field.Key()+": "+example))
 }

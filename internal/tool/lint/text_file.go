@@ -72,13 +72,21 @@ func checkForeign(p *pass) {
 }
 
 func checkEncoding(p *pass) {
-	if strings.HasPrefix(p.doc.Text, syntax.BOM) {
-		mark := syntax.Span{End: uint32(len(syntax.BOM))}
-		p.report(issue{
-			line: 1, span: mark, severity: report.Hint, tidy: rewrite.Replace(mark, ""),
-			message: "simple parsers lose the first line, since the file starts with a byte order mark",
-			remedy:  "save the file as UTF-8 without a byte order mark",
-		})
+	if len(p.doc.Lines) == 0 {
+		return
+	}
+	mark := syntax.Span{End: p.doc.Content(1).Start}
+	i := issue{line: 1, span: mark, remedy: "save the file as UTF-8 without a byte order mark"}
+	isPartial := p.doc.Quirks&syntax.PartialBOM != 0
+	// A character such as a full-width letter starts with the same byte as a mark.
+	if r, size := utf8.DecodeRuneInString(p.doc.Text); isPartial && r == utf8.RuneError && size == 1 {
+		i.message = "strict crawlers lose the first line, since the file starts with a broken byte order mark"
+		i.repair = rewrite.Replace(mark, "")
+		p.report(i)
+	} else if !isPartial && mark.End > 0 {
+		i.message = "simple parsers lose the first line, since the file starts with a byte order mark"
+		i.severity, i.tidy = report.Hint, rewrite.Replace(mark, "")
+		p.report(i)
 	}
 	if !utf8.ValidString(p.doc.Text) {
 		eachLine(findBadByte)(p)
@@ -86,7 +94,7 @@ func checkEncoding(p *pass) {
 }
 
 func findBadByte(l textLine) *issue {
-	span := l.doc.Whole(l.n)
+	span := l.doc.Content(l.n)
 	text := l.doc.Slice(span)
 	for at, r := range text {
 		if r != utf8.RuneError || strings.HasPrefix(text[at:], string(utf8.RuneError)) {
@@ -94,7 +102,7 @@ func findBadByte(l textLine) *issue {
 		}
 		i := &issue{
 			span:    subspan(span, at, at+1),
-			message: "crawlers may not read this line as it is meant, since this byte is not UTF-8",
+			message: "crawlers may not read a value as it is meant, since this byte is not UTF-8",
 			remedy:  "save the file as UTF-8",
 		}
 		if !l.Field.Known() || i.span.Start >= l.Value.End {
@@ -108,28 +116,63 @@ func findBadByte(l textLine) *issue {
 	return nil
 }
 
+func findBadByteInCode(l textLine) *issue {
+	if utf8.ValidString(l.code()) {
+		return nil
+	}
+	return findBadByte(l)
+}
+
 func checkSize(p *pass) {
-	const remedy = "replace long rules, and those for single pages, with rules for their folders"
 	if p.doc.Truncated {
-		p.report(issue{
-			line: len(p.doc.Lines), remedy: "drop comments, and " + remedy,
-			message: "crawlers stop here and lose the rules below, and Yandex ignores the whole file, " +
-				"since it is over " + words.Number(syntax.MaxSize>>10) + " KiB",
-		})
+		p.report(truncation(p))
 		return
 	}
-	limits := dialect.Yandex.Traits()
-	for count, n := range p.lines(syntax.Allow, syntax.Disallow) {
-		i := issue{line: n, severity: report.Warning, remedy: remedy}
-		switch {
-		case count == limits.MostRules:
-			i.message = "Yandex may ignore the whole file, since it has over " + words.Count(limits.MostRules, "rule")
-		case utf8.RuneCountInString(p.doc.Value(n)) > limits.LongestRule:
-			i.message = "Yandex may ignore a rule, since it has over " + words.Count(limits.LongestRule, "character")
-		default:
-			continue
+	for _, d := range dialect.Where(func(t dialect.Traits) bool { return t.MostRules > 0 }) {
+		checkRuleLimits(p, d)
+	}
+}
+
+func checkRuleLimits(p *pass, d dialect.Dialect) {
+	limits, readers := d.Traits(), words.Capital(d.String())
+	rules := p.lines(syntax.Allow, syntax.Disallow)
+	if len(rules) > limits.MostRules {
+		p.report(issue{
+			line: rules[limits.MostRules], severity: report.Warning,
+			message: readers + " may ignore the whole file, since it has " + words.Count(len(rules), "rule") +
+				", past its documented limit of " + words.Number(limits.MostRules),
+			remedy: "replace rules for single pages with rules for their folders",
+		})
+	}
+	for _, n := range rules {
+		if length := utf8.RuneCountInString(p.doc.Value(n)); length > limits.LongestRule {
+			p.report(issue{
+				line: n, severity: report.Warning,
+				message: readers + " may ignore a rule, since it has " + words.Count(length, "character") +
+					", past its documented limit of " + words.Number(limits.LongestRule),
+				remedy: "keep only the start of the path: a rule matches all that begins with it",
+			})
 		}
-		p.report(i)
+	}
+}
+
+func truncation(p *pass) issue {
+	last, lost := len(p.doc.Lines), p.src.Lost
+	if p.doc.Line(last).Quirk&syntax.Cut != 0 {
+		lost = p.doc.Slice(p.doc.Whole(last)) + lost
+	}
+	loss, rest := "", syntax.Scan(lost)
+	for i, line := range rest.Lines {
+		if line.Field.IsRule() {
+			loss = " and lose every rule from " + cite(rest.Written(i+1)) + " on"
+			break
+		}
+	}
+	return issue{
+		line: last,
+		message: "crawlers stop reading before the end" + loss + ", and Yandex ignores the whole file, " +
+			"since it is over " + words.Number(syntax.MaxSize>>10) + " KiB",
+		remedy: "drop comments, and replace rules for single pages with rules for their folders",
 	}
 }
 
@@ -151,47 +194,4 @@ func checkFileName(p *pass) {
 			remedy:  `rename it to "robots.txt", in lower case`,
 		})
 	}
-}
-
-var template = &Check{
-	Name: "template", Severity: report.Warning,
-	Summary: "The file is a template, from which the real one is built.",
-	Doc: "It has tags of Hugo, Liquid, Jinja or the like, so what crawlers get depends on the build. No other check " +
-		"is run: lint the built file. A template that a site serves as it is gets every check, since crawlers read " +
-		"all of its branches.",
-	Bad:  "User-agent: *\n{{ if not hugo.IsProduction }}\nDisallow: /\n{{ end }}\n",
-	Good: "User-agent: *\nDisallow: /{{id}}\nNoindex: *{{id}}\n",
-	run: func(p *pass) {
-		i := issue{
-			line:    templateLine(p.doc),
-			message: "this is a template and not the file that crawlers get, so its rules were not checked",
-			remedy:  "build the site, and lint the robots.txt that comes out",
-		}
-		if p.src.Response != nil {
-			i.message = "crawlers get an unbuilt template, and obey the rules of all its branches"
-			i.remedy = "serve the file that the template builds"
-		}
-		if i.line > 0 {
-			p.report(i)
-		}
-	},
-}
-
-var templateTag = regexp.MustCompile(`\{\{.*\}\}|\{%.*%\}|<%.*%>`)
-
-// templateLine returns the first line that a template's tag makes, or 0. A tag inside a path does not count:
-// real files block the URLs that a page's broken template leaks.
-func templateLine(doc *syntax.Document) int {
-	if !strings.ContainsAny(doc.Text, "{<") || doc.Foreign() != "" {
-		return 0
-	}
-	for i := range doc.Lines {
-		parts := doc.Parts(i + 1)
-		opensWithTag := strings.IndexAny(doc.Slice(parts.Key), "{<") == 0
-		isPath := strings.IndexAny(doc.Slice(parts.Value), "/*") == 0 && !opensWithTag
-		if !isPath && templateTag.MatchString(doc.Slice(parts.Code)) {
-			return i + 1
-		}
-	}
-	return 0
 }

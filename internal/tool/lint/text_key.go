@@ -64,7 +64,8 @@ func suits(f syntax.Field, value string) bool {
 	case f == syntax.Host:
 		return dialect.ValidHost(value)
 	case f == syntax.CleanParam:
-		return forms[f].accepts(value)
+		_, ok := dialect.ParseCleanParam(value)
+		return ok
 	case f == syntax.ContentSignal || f == syntax.ContentUsage:
 		return strings.Contains(value, "=")
 	}
@@ -108,6 +109,15 @@ func findMissingColon(l textLine) *issue {
 		remedy:  "write " + cite(fixed),
 		repair:  rewrite.Replace(l.parts().Code, fixed),
 	}
+}
+
+// findSplitAtValue finds a line that lacks its colon and so was split at one in
+// its value, as "Sitemap https://…" is.
+func findSplitAtValue(l textLine) *issue {
+	if field, value := l.colonless(); field.Known() && value != l.value {
+		return new(issue)
+	}
+	return nil
 }
 
 var keySkeletons = func() (skeletons [syntax.CleanParam + 1]string) {
@@ -154,11 +164,10 @@ func findMisspeltKey(l textLine) *issue {
 		}
 	}
 	i := &issue{
-		span: key,
-		message: "crawlers may skip " + cite(l.code()) + ", since " + cite(l.key()) + " is a misspelling of " +
-			field.Key(),
-		remedy: "write " + cite(field.Key()+":") + " in place of " + cite(l.key()+":"),
-		repair: rewrite.Replace(syntax.Span{Start: key.Start, End: l.Value.Start}, field.Key()+": "),
+		span:    key,
+		message: l.skipped() + ", since " + cite(l.key()) + " is a misspelling of " + field.Key(),
+		remedy:  "write " + cite(field.Key()+":") + " in place of " + cite(l.key()+":"),
+		repair:  rewrite.Replace(syntax.Span{Start: key.Start, End: l.Value.Start}, field.Key()+": "),
 	}
 	if field == syntax.UserAgent {
 		i.message += "; the rules below it then go to the group above, or to nobody"

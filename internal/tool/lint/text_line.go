@@ -33,16 +33,20 @@ var gluedLines = &Check{
 
 func checkPreamble(p *pass) {
 	var rules, extras []int
-	for n := 1; n <= len(p.doc.Lines) && !p.textLine(n).meansUserAgent(); n++ {
-		if l := p.doc.Line(n); l.Field.IsRule() && l.Quirk&syntax.Cut == 0 {
+	for n := 1; n <= len(p.doc.Lines); n++ {
+		l := p.textLine(n)
+		if l.meansUserAgent() {
+			break
+		}
+		if l.Field.IsRule() && l.Quirk&syntax.Cut == 0 {
 			rules = append(rules, n)
 		} else if l.Field.IsExtra() && l.Field != syntax.License {
 			extras = append(extras, n)
 		}
 	}
-	const cause = ", since no User-agent line stands above"
 	const remedy = `move it into a group, or put "User-agent: *" above it`
-	if rules == nil {
+	const cause = ", since no User-agent line stands above"
+	if len(rules) == 0 {
 		for _, n := range extras {
 			message := "no crawler obeys " + cite(p.code(n)) + cause
 			p.report(issue{line: n, severity: report.Warning, message: message, remedy: remedy})
@@ -71,7 +75,7 @@ func (l textLine) meansUserAgent() bool {
 	if slices.ContainsFunc(l.missingBreaks(), func(b missingBreak) bool { return b.field == syntax.UserAgent }) {
 		return true
 	}
-	return l.strange() && startsFold(strings.TrimSpace(unmask(l.code())), syntax.UserAgent.Key())
+	return l.strange() && startsFold(unmask(l.code()).text, syntax.UserAgent.Key())
 }
 
 // A missingBreak is the gap before a second directive on one line.

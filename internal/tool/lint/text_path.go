@@ -175,10 +175,13 @@ func findSeveralPaths(l textLine) *issue {
 	if !l.Field.IsRule() || !strings.ContainsAny(l.value, " \t,;") {
 		return nil
 	}
-	const remedy = "give each path a line of its own, with its first slash and no other words"
-	message := l.idleRule() + ", since crawlers take these paths for one, which no URL has"
+	const takenForOne = ", since crawlers take these paths for one, which no URL has"
 	if bareList.MatchString(l.value) {
-		return l.weighed(l.fault(message, remedy))
+		paths := strings.Fields(strings.ReplaceAll(l.value, ",", " "))
+		for i := range paths {
+			paths[i] = "/" + strings.TrimPrefix(paths[i], "/")
+		}
+		return l.fixPath(l.idleRule()+takenForOne, paths...)
 	}
 	var paths []string
 	from := 0
@@ -191,8 +194,12 @@ func findSeveralPaths(l textLine) *issue {
 	if len(paths) == 1 || slices.ContainsFunc(paths, isStray) {
 		return nil
 	}
-	if !startsPath(paths[0]) || strings.ContainsAny(strings.Join(paths, ""), " \t") {
-		return l.weighed(l.fault(message, remedy))
+	message := l.idleRule() + takenForOne
+	if strings.ContainsAny(strings.Join(paths, ""), " \t") {
+		return l.weighed(l.fault(message, "give each path a line of its own, without the words between them"))
+	}
+	if !startsPath(paths[0]) {
+		paths[0] = "/" + paths[0]
 	}
 	return l.fixPath(message, paths...)
 }
@@ -208,8 +215,8 @@ func findSpace(l textLine) *issue {
 	message := l.idleRule() + " for Google and Yandex, since a URL has %20 where this path has a space"
 	for _, sign := range []string{"/ ", " /", "* ", " *", " $", "\t"} {
 		if strings.Contains(l.value, sign) {
-			const remedy = "remove the space, put # before a remark, or write %20 if the URL has one"
-			return l.fault(message, remedy).lowered(report.Warning)
+			return l.fault(message,
+				"remove the space, put # before a remark, or write %20 if the URL has one").lowered(report.Warning)
 		}
 	}
 	escaped := strings.ReplaceAll(l.value, " ", "%20")

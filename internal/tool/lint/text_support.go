@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,10 @@ var ignoredField = &Check{
 		"`Request-rate` or `Visit-time`. The lines do no harm, so long as nothing depends on them.",
 	Bad:  "User-agent: Googlebot\nCrawl-delay: 5\nDisallow: /cart\n",
 	Good: "User-agent: bingbot\nCrawl-delay: 5\nDisallow: /cart\n",
-	run:  checkIgnoredFields,
+	run: func(p *pass) {
+		checkIgnoredDelays(p)
+		firstOfEach(p, findIgnoredExtension)
+	},
 }
 
 var notPortable = &Check{
@@ -59,41 +61,59 @@ func findNoindex(l textLine) *issue {
 	}
 }
 
-func checkIgnoredFields(p *pass) {
-	if p.lines(syntax.CrawlDelay) != nil {
-		for n, members := range p.byDelayLine(those(p.members, crawlers.Crawler.IgnoresCrawlDelay)) {
+// firstOfEach reports each message that test gives on its first line only.
+func firstOfEach(p *pass, test lineTest) {
+	said := map[string]bool{}
+	eachLine(func(l textLine) *issue {
+		i := test(l)
+		if i == nil || said[i.message] {
+			return nil
+		}
+		said[i.message] = true
+		return i
+	})(p)
+}
+
+func checkIgnoredDelays(p *pass) {
+	if len(p.lines(syntax.CrawlDelay)) == 0 {
+		return
+	}
+	delayLine := func(m crawlers.Crawler) int { return p.file.Extras(m).DelayLine }
+	for _, alike := range crawlers.FoldBy(those(p.members, crawlers.Crawler.IgnoresCrawlDelay), delayLine) {
+		if n := delayLine(alike[0]); n > 0 {
 			p.report(issue{
-				line: n, message: "this Crawl-delay is ignored by " + whom(members),
+				line: n, message: "this Crawl-delay is ignored by " + whom(alike),
 				remedy: "to slow a crawler that ignores it, answer 429 or 503 while the server is overloaded",
 			})
 		}
 	}
-	for _, n := range p.lines(syntax.Host, syntax.RequestRate, syntax.VisitTime, syntax.Unknown) {
-		if l := p.textLine(n); l.isSoundExtension() {
-			p.reportOnce(issue{
-				line:    n,
-				message: "Google, Yandex and most other crawlers ignore " + cite(cmp.Or(l.Field.Key(), l.key())),
-				remedy:  "keep it only for a crawler that documents it",
-			})
-		}
-	}
 }
 
-// isSoundExtension reports whether a rarely read field is written as its few readers want it.
-func (l textLine) isSoundExtension() bool {
-	switch l.Field {
-	case syntax.Host:
-		return dialect.ValidHost(l.value)
-	case syntax.Unknown:
-		return l.hasUnknownKey() && rareExtension.MatchString(l.key())
+func findIgnoredExtension(l textLine) *issue {
+	key := l.Field.Key()
+	switch {
+	case l.Field == syntax.Host && dialect.ValidHost(l.value):
+	case (l.Field == syntax.RequestRate || l.Field == syntax.VisitTime) && findBadPace(l) == nil:
+	case l.hasUnknownKey() && rareExtension.MatchString(l.key()):
+		key = l.key()
+	default:
+		return nil
 	}
-	return forms[l.Field].accepts(l.value)
+	return &issue{
+		message: "Google, Yandex and most other crawlers ignore " + cite(key),
+		remedy:  "keep it only for a crawler that documents it",
+	}
 }
 
 func checkPortability(p *pass) {
+	const old = "a parser of the 1994 standard "
 	var inGroup, afterBlank bool
+	said := map[string]bool{}
 	say := func(n int, message, remedy string) {
-		p.reportOnce(issue{line: n, message: "a parser of the 1994 standard " + message, remedy: remedy})
+		if !said[message] {
+			said[message] = true
+			p.report(issue{line: n, message: old + message, remedy: remedy})
+		}
 	}
 	blocks := slices.ContainsFunc(p.lines(syntax.Disallow), func(n int) bool { return p.doc.Value(n) != "" })
 	for n := 1; n <= len(p.doc.Lines); n++ {

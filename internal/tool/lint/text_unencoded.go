@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,6 +25,18 @@ var unencodedPath = &Check{
 	Good: "User-agent: *\nDisallow: /%D0%BF%D0%BE%D0%B8%D1%81%D0%BA\n",
 	run:  checkUnencoded,
 }
+
+// verbatim returns the dialects in which a rule must be percent-encoded to match.
+var verbatim = sync.OnceValue(func() (dialects []dialect.Dialect) {
+	const path = "/é"
+	file := crawlers.Open(syntax.Scan("User-agent: *\nDisallow: " + path))
+	for _, d := range dialect.Current {
+		if file.Policy(crawlers.Unnamed.In(d)).Allowed(dialect.Encode(path)) {
+			dialects = append(dialects, d)
+		}
+	}
+	return dialects
+})
 
 // A miss is the crawlers for which a rule fails.
 type miss struct {
@@ -68,7 +81,8 @@ func (p *pass) findMisses(field, opposite syntax.Field, misses map[int]miss) {
 	}
 	text, _ := rewrite.Apply(p.doc.Text, patches)
 	mended := crawlers.Open(syntax.Scan(text))
-	for _, cohort := range crawlers.Fold(p.membersIn(dialect.Yandex), p.file) {
+	strict := those(p.members, func(m crawlers.Crawler) bool { return slices.Contains(verbatim(), m.Agent.Dialect) })
+	for _, cohort := range crawlers.Fold(strict, p.file) {
 		if p.budget.Spent() {
 			return
 		}

@@ -1,8 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/prove"
@@ -12,21 +14,13 @@ import (
 	"github.com/robots/robots/internal/verdict/harm"
 )
 
-// eachSignalReader makes a check of a look at the signals, as each kind of crawler is given them.
-func eachSignalReader(look func(*pass, crawlers.Crawler, dialect.Terms)) func(*pass) {
-	return func(p *pass) {
-		// Most files have none, and need no parting of the crawlers.
-		if p.lines(syntax.ContentSignal, syntax.ContentUsage) == nil {
-			return
-		}
-		for _, alike := range crawlers.FoldBy(p.members, p.file.ExtrasKey) {
-			terms := p.file.Terms(alike[0])
-			terms.Tokens = p.file.SharedToken()
-			if terms.Runs != nil && !p.budget.Spent() {
-				look(p, alike[0], terms)
-			}
-		}
+// signalReaders parts the crawlers by the signals that they are given. Most files have none, and need no parting.
+func (s *subject) signalReaders() [][]crawlers.Crawler {
+	isSignal := func(l syntax.Line) bool { return l.Field == syntax.ContentSignal || l.Field == syntax.ContentUsage }
+	if !slices.ContainsFunc(s.doc.Lines, isSignal) {
+		return nil
 	}
+	return crawlers.FoldBy(s.members, s.file.ExtrasKey)
 }
 
 // is returns the test for one stance.
@@ -42,11 +36,17 @@ var signalsContradict = &Check{
 		"`Google-Extended`, is not compared: a site may well treat one operator apart.",
 	Bad:  "User-agent: *\nContent-Signal: ai-train=no\nContent-Usage: train-ai=y\nAllow: /\n",
 	Good: "User-agent: *\nContent-Signal: ai-train=no\nContent-Usage: train-ai=n\nAllow: /\n",
-	run: eachSignalReader(func(p *pass, m crawlers.Crawler, terms dialect.Terms) {
-		for _, purpose := range dialect.Purposes {
-			p.reportContradiction(m, terms, purpose)
+	run: func(p *pass) {
+		for _, alike := range p.signalReaders() {
+			terms := p.file.Terms(alike[0])
+			terms.Tokens = p.file.SharedToken()
+			if terms.Runs != nil && !p.budget.Spent() {
+				for _, purpose := range dialect.Purposes {
+					p.reportContradiction(alike[0], terms, purpose)
+				}
+			}
 		}
-	}),
+	},
 }
 
 func (p *pass) reportContradiction(m crawlers.Crawler, terms dialect.Terms, purpose dialect.Purpose) {
@@ -55,7 +55,7 @@ func (p *pass) reportContradiction(m crawlers.Crawler, terms dialect.Terms, purp
 	for _, v := range dialect.Vocabularies {
 		for s := range v.In(terms) {
 			if p.budget.Spend(costSampleURL) && len(urls) < mostCopied {
-				urls = append(urls, sampleURL(s.Path))
+				urls = append(urls, plainURL(s.Path))
 			}
 		}
 	}
@@ -143,19 +143,24 @@ var pathDropsSignal = &Check{
 		"So a line for a path must repeat each refusal that is still meant there.",
 	Bad:  "User-agent: *\nContent-Usage: train-ai=n\nContent-Usage: /news/ search=y\nAllow: /\n",
 	Good: "User-agent: *\nContent-Usage: train-ai=n\nContent-Usage: /news/ search=y, train-ai=n\nAllow: /\n",
-	run: eachSignalReader(func(p *pass, m crawlers.Crawler, terms dialect.Terms) {
-		for _, v := range dialect.Vocabularies {
-			for s := range v.In(terms) {
-				if s.Path != "" && p.budget.Spend(costSignalLine*p.file.LinesRead(m)) {
-					p.reportHiddenSignal(m, terms, v, s)
+	run: func(p *pass) {
+		for _, alike := range p.signalReaders() {
+			m := alike[0]
+			terms := p.file.Terms(m)
+			terms.Tokens = p.file.SharedToken()
+			for _, v := range dialect.Vocabularies {
+				for s := range v.In(terms) {
+					if s.Path != "" && p.budget.Spend(costSignalLine*p.file.LinesRead(m)) {
+						p.reportHiddenSignal(m, terms, v, s)
+					}
 				}
 			}
 		}
-	}),
+	},
 }
 
 func (p *pass) reportHiddenSignal(m crawlers.Crawler, terms dialect.Terms, v dialect.Vocabulary, s dialect.Statement) {
-	url := sampleURL(s.Path)
+	url := plainURL(s.Path)
 	for general := range v.In(terms) {
 		for _, purpose := range dialect.Purposes {
 			if general.Path == "" && v.Stance(general, purpose) == dialect.Refused &&
@@ -169,6 +174,11 @@ func (p *pass) reportHiddenSignal(m crawlers.Crawler, terms dialect.Terms, v dia
 			}
 		}
 	}
+}
+
+// plainURL returns a URL that a signal's path matches.
+func plainURL(path string) string {
+	return strings.NewReplacer("*", "", "$", "").Replace(cmp.Or(path, "/"))
 }
 
 var refusesSearch = &Check{
@@ -195,73 +205,4 @@ var refusesSearch = &Check{
 			}
 		}
 	},
-}
-
-var tokenStacked = &Check{
-	Name: "token-stacked", Severity: report.Warning,
-	Summary: "The token for AI training shares its rules with the * group.",
-	Doc: "Names that stand together share their rules. A `Disallow: /` that is meant to refuse training then " +
-		"blocks every crawler, search engines included, and an `Allow` permits training. Give the token a group of " +
-		"its own.",
-	Bad:  "User-agent: *\nUser-agent: " + dialect.TrainingToken + "\nDisallow: /private/\n",
-	Good: "User-agent: *\nDisallow: /private/\n\nUser-agent: " + dialect.TrainingToken + "\nDisallow: /\n",
-	run: func(p *pass) {
-		general := map[dialect.Range]bool{}
-		for group := range p.file.Choose(crawlers.Unnamed).Groups() {
-			general[group] = true
-		}
-		for _, agentLine := range p.file.Choose(crawlers.Token).AgentLines {
-			if general[agentLine.Group] {
-				p.report(issue{
-					line: int(agentLine.Line),
-					message: "training is refused only where every crawler is blocked, " +
-						"since this token shares the rules of the * group",
-					remedy: "end the * group with a rule of its own, and give the token its own group below it",
-				})
-			}
-		}
-	},
-}
-
-var licenseInLastGroup = &Check{
-	Name: "license-in-last-group", Severity: report.Warning,
-	Summary: "A License line at the end of the file binds only the last group.",
-	Doc: "A `License` above the first group is for every crawler. Below it, the line belongs to the group " +
-		"above, however many blank lines come between.",
-	Bad: "User-agent: *\nDisallow: /cart\n\nUser-agent: GPTBot\nDisallow: /\n\nLicense: " +
-		"https://example.com/license.xml\n",
-	Good: "License: https://example.com/license.xml\n\nUser-agent: *\nDisallow: /cart\n\nUser-agent: " +
-		"GPTBot\nDisallow: /\n",
-	run: func(p *pass) {
-		lines, agentLines := p.lines(syntax.License), p.view.AgentLines
-		if lines == nil || agentLines == nil {
-			return
-		}
-		// A licence anywhere else shows that the author placed each with care, as does one that stands
-		// among the group's lines.
-		last, n := int(agentLines[len(agentLines)-1].Line), lines[0]
-		apart := func(l syntax.Line) bool { return l.Field == syntax.Blank || l.Field == syntax.Sitemap }
-		if n < last || !slices.ContainsFunc(p.doc.Lines[p.lastRuleBefore(n, last):n], apart) {
-			return
-		}
-		without := slices.DeleteFunc(slices.Clone(p.members), func(m crawlers.Crawler) bool {
-			chosen := p.file.Choose(m).AgentLines
-			return len(chosen) == 0 && m.Agent.NamedOnly || len(chosen) > 0 && int(chosen[len(chosen)-1].Run.Last) >= n
-		})
-		if len(without) > 0 {
-			p.report(issue{
-				line:    n,
-				message: "this licence does not reach " + whom(without) + ", since it belongs to the group above it",
-				remedy:  "move it above the first User-agent line",
-			})
-		}
-	},
-}
-
-// lastRuleBefore returns the last rule between two lines, or else the first of the two.
-func (p *pass) lastRuleBefore(n, floor int) int {
-	for n > floor && !p.view.Field(n).IsRule() {
-		n--
-	}
-	return n
 }
