@@ -1,6 +1,7 @@
 package htmlpage
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"net/http"
 	"strings"
@@ -30,4 +31,21 @@ func TestReadSignalsMissesNothingThatReadFinds(t *testing.T) {
 			t.Fatalf("%s: got %v, want %v", body, got, want)
 		}
 	}
+}
+
+func FuzzSignals(f *testing.F) {
+	f.Add([]byte(`<head><META content="a>b, noai" name = 'ShopBot'><script>"<meta name=robots content=noai>"</script>`))
+	f.Add([]byte(`<meta charset=latin1><!-- <meta a=" --><p><meta name="&#116;dm-reservation" content=1>`))
+	agent, header := dialect.Agent{Name: "ShopBot"}, http.Header{"Content-Type": {"text/html"}}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		all, err := Read(bytes.NewReader(body), header)
+		if err != nil {
+			return
+		}
+		some, err := ReadSignals(body, true, header, agent)
+		want, got := all.Usage(agent, dialect.Training, time.Time{}), some.Usage(agent, dialect.Training, time.Time{})
+		if err != nil || got.Stance != want.Stance {
+			t.Errorf("got %v and %v, want %v", got, err, want)
+		}
+	})
 }

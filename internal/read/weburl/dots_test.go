@@ -1,6 +1,11 @@
 package weburl
 
-import "testing"
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+)
 
 func TestDotSegmentsAreResolved(t *testing.T) {
 	for typed, want := range map[string]string{
@@ -18,4 +23,23 @@ func TestDotSegmentsAreResolved(t *testing.T) {
 	if u, _ := Parse("https://shop.example?a=/../b"); u.Target != "?a=/../b" {
 		t.Errorf("a query became %q", u.Target)
 	}
+}
+
+// FuzzWithoutDots holds WithoutDots to net/url, on the paths that both leave as they are spelt.
+func FuzzWithoutDots(f *testing.F) {
+	f.Add("/a/./b/../c/..")
+	f.Add("/a/%2e%2E/.b/...?q=/../")
+	plain := regexp.MustCompile(`^(/[a-z.]+)*/?$`)
+	f.Fuzz(func(t *testing.T, target string) {
+		if !strings.HasPrefix(target, "/") {
+			return
+		}
+		got := WithoutDots(target)
+		if again := WithoutDots(got); again != got {
+			t.Errorf("%q became %q, and then %q", target, got, again)
+		}
+		if want := new(url.URL).ResolveReference(&url.URL{Path: target}).Path; plain.MatchString(target) && got != want {
+			t.Errorf("%q became %q, not %q", target, got, want)
+		}
+	})
 }
