@@ -19,6 +19,8 @@ type timedCounter[K comparable] struct {
 	lost int
 }
 
+// mostEntries keeps memory flat. Past it seconds merge into longer periods, and a period that an excuse touches
+// is excused whole, so no one is blamed wrongly.
 const mostEntries, widestShift = 25_000, 40
 
 // A party is one crawler, or its impostors, at one host.

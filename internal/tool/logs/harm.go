@@ -159,6 +159,7 @@ func (t *tally) findOutages(answers, pages []reply, fileServed int64, host strin
 			t.suffer(robotsFailed, run, host, true)
 			found = true
 		} else if run.course == ongoing && fileServed <= run.last {
+			// A brief failure counts only if the logs end with it, and no other crawler has had the file since.
 			carriedOn := slices.ContainsFunc(pages, func(r reply) bool {
 				return isServed(r.status) && r.last > run.last
 			})
@@ -217,6 +218,8 @@ func (s *badRun) mayBeScan(everServed bool) bool {
 	return s.kind() == pagesRefused && (s.last-s.first < minute || everServed && !s.lasted())
 }
 
+// shutsOut reports whether a run shows the crawler to be kept out. The more it was served besides, the more that
+// takes. A folder that it never got into may be for members, and is judged apart.
 func (s *badRun) shutsOut(everServed, inClosedArea bool) bool {
 	urls := len(s.examples)
 	switch {

@@ -23,6 +23,7 @@ type stretch struct {
 	start int64
 }
 
+// mostStretches keeps memory flat. Past it timing starts afresh.
 const mostStretches = 200_000
 
 // A gapFunc is told of a request, and of how long after the one before it came.

@@ -242,6 +242,7 @@ func (s *survey) noteSitemap(l *listing, address string, err error) bool {
 // lostPart reports whether a whole section has left the sitemaps. One that has only moved leaves the total as it was.
 func (l listing) lostPart(usual size, lost int) bool {
 	for part, was := range usual.Parts {
+		// A section has ten pages, or a tenth of the site. A smaller folder comes and goes in everyday editing.
 		isSection := was >= 2*fewestLost || 10*was >= usual.total()
 		if isSection && l.Parts[part] == 0 && 2*lost >= was {
 			return true
