@@ -1,5 +1,5 @@
 -- One step in a host's queue, by the rules of store/memory.go. KEYS are the queue,
--- its bookings and the mark of a resumption, as docs/fleet.md describes them. Times
+-- its bookings and the mark of a resumption, as docs/service.md describes them. Times
 -- are microseconds, which Lua's numbers hold exactly until the year 2255.
 -- Returns {ok, lost, wait, time to the queue's end, to the pause's end, since the mark or -1}.
 local step, ticket, kind, origin, body = unpack(ARGV, 1, 5)

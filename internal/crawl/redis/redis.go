@@ -1,5 +1,5 @@
 // Package redis is the store.Store that many processes share on Redis or Valkey.
-// While the server is away, each goes on alone from what it knows. docs/fleet.md
+// While the server is away, each goes on alone from what it knows. docs/service.md
 // gives the formats.
 package redis
 

@@ -13,7 +13,9 @@ import (
 )
 
 const (
-	defaultLease    = 3 * time.Second
+	// One process fetches, under a lease that it renews. The lease is short so that another soon takes over from a crash.
+	defaultLease = 3 * time.Second
+	// defaultPatience is how long a process waits for another's fetch before it fetches for itself.
 	defaultPatience = fetch.DefaultTimeout + 2*defaultLease
 	// A waiter asks again after firstPoll, then twice as long each time.
 	firstPoll = 10 * time.Millisecond

@@ -32,7 +32,8 @@ const (
 	keySize, idSize, stampSize = 2, 8, 8
 	// datesKept is above 1 because a URL listed twice with two dates would
 	// otherwise seem to change on every run.
-	datesKept  = 8
+	datesKept = 8
+	// leastBatch is the fewest URLs between commits. The run after a killed one repeats up to a batch.
 	leastBatch = 10_000
 	lockWait   = time.Second
 )
