@@ -187,5 +187,5 @@ var (
 		message: "the draft would block {n} for {who}",
 		remedy:  "make sure that this is meant; the live file has {what}"}
 	newlyAllowed = cause{check: draftAllows, noun: "real URL", extent: harm.Corner,
-		message: "the draft would open {n} to {who}", remedy: newlyBlocked.remedy}
+		message: "the draft would allow {n} for {who}", remedy: newlyBlocked.remedy}
 )

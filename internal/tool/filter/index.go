@@ -11,6 +11,7 @@ import (
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/index"
 	"github.com/robots/robots/internal/verdict/screen"
+	"github.com/robots/robots/internal/verdict/source"
 )
 
 // runByIndex judges by an index alone. Any part of the question that is given must be that of the index.
@@ -120,4 +121,9 @@ func (r Request) buildIndex(ctx context.Context, b *rulebook, q screen.Question,
 		return err
 	}
 	return file.Finish(index.Header{Question: asked, Archive: b.state, Version: r.Invocation.Version})
+}
+
+// onlyIndexes reports whether a run that finds no records was meant just to build the index.
+func (r Request) onlyIndexes() bool {
+	return r.Index != "" && r.Archive != "" && slices.Equal(r.Inputs, []string{source.Stdin})
 }

@@ -92,6 +92,8 @@ func (j *job) beginText(name string, f records.Format) error {
 	switch {
 	case f.Kind == "" && isNamedParquet(name):
 		return errors.New("it is cut short: it is empty, and even Parquet without rows has a footer")
+	case f.Kind == "" && j.onlyIndexes():
+		return nil
 	case f.Kind == "":
 		j.Warn(name + " holds no records")
 		return nil

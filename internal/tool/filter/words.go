@@ -56,6 +56,9 @@ func (r Result) Notes(request Request) (notes []string) {
 	if r.MadeArchive {
 		add("made %s, an empty archive", request.Archive)
 	}
+	if r.Records == 0 && request.onlyIndexes() {
+		add("the index %s is up to date", request.Index)
+	}
 	if s := r.Shards; s != nil && s.Skipped > 0 {
 		add("skipped %d of %s, which an earlier run had done", s.Skipped, words.Count(s.Done+len(s.Failed), "shard"))
 	}

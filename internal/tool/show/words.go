@@ -54,9 +54,9 @@ func (s *Stake) action() string {
 	case s.PagesCut:
 		return harm.CutListAction
 	case s.SmallParts:
-		return "Nothing needs to change for Google or Bing, unless one of those should be found in search."
+		return "Nothing needs to be unblocked for Google or Bing, unless one of those should be found in search."
 	}
-	return "Nothing needs to change for Google or Bing."
+	return "Nothing needs to be unblocked for Google or Bing."
 }
 
 // next is the step that would tell the reader more.

@@ -103,8 +103,8 @@ func describeSettled(pages int) string {
 }
 
 func describeOpen(open, read int) string {
-	return fmt.Sprintf("%s Nothing hides %s of the %s checked.",
-		openSummary, words.Number(open), words.Count(read, "page"))
+	return fmt.Sprintf("%s Of %s checked, %s could be listed.",
+		openSummary, words.Count(read, "page"), words.Number(open))
 }
 
 // share returns what is blocked, as in "450 of 495 listed pages, with 63% of the clicks".
