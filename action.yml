@@ -24,7 +24,7 @@ runs:
         hash=$(find . -type f -not -path './.git/*' | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "hash=$hash" >>"$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v5
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/robots-bin
         key: robots-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
@@ -37,6 +37,12 @@ runs:
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/robots-bin/" ./cmd/robots
+    # Saved at once, since a job that fails saves nothing at its end.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/robots-bin
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     # The inputs go by way of the environment, so that the shell never runs them.
     - name: Lint and test
       shell: bash
