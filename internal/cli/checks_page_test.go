@@ -14,8 +14,10 @@ func TestManualListsEveryCheck(t *testing.T) {
 	const page = "../../docs/checks.md"
 	var text strings.Builder
 	text.WriteString("# Checks\n\n<!-- Made from the checks themselves: go test ./internal/cli -run Manual -update -->\n\n" +
+		"Each finding of `lint` and `audit` ends with the name of its check, such as `[no-leading-slash]`. Look it up here, or with\n" +
+		"`robots lint --explain no-leading-slash`. Names are permanent.\n\n" +
 		"An **error** means that the file does not do what it appears to, a **warning** that it probably does something unintended, and a\n" +
-		"**hint** is tidiness, shown with `--all`. Names are permanent.\n")
+		"**hint** is tidiness, shown with `--all`.\n")
 	for _, section := range []struct {
 		command string
 		checks  []*lint.Check

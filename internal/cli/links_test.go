@@ -40,7 +40,8 @@ func proseOf(t *testing.T, page string) string {
 func anchorsOf(prose string) map[string]bool {
 	anchors := map[string]bool{}
 	for _, m := range heading.FindAllStringSubmatch(prose, -1) {
-		anchors[strings.ReplaceAll(unanchored.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-")] = true
+		title := strings.ToLower(link.ReplaceAllString(m[1], ""))
+		anchors[strings.ReplaceAll(unanchored.ReplaceAllString(title, ""), " ", "-")] = true
 	}
 	return anchors
 }

@@ -29,7 +29,8 @@ var rfc9309 = grammar{
 	patterns: rfc9309Escapes,
 }
 
-// %2A and %24 are decoded because they are the RFC's way to name a plain * or $.
+// %2A and %24 are decoded because they are the RFC's way to name a plain * or $. Other reserved characters are
+// compared as written: the RFC's figure 4 encodes ?u=https://a, but Google and crawler-commons do not.
 var rfc9309Escapes = newCodec(Unsendable, func(c byte) bool {
 	return isLetter(c) || isDigit(c) || strings.IndexByte("-._~*$", c) >= 0
 })
