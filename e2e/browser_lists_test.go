@@ -61,7 +61,7 @@ func longExport(p *tab) {
 		p.Errorf("downloaded %q", got)
 	}
 	const first = `text("#change-list li:first-child .headline").split(" Go")[0]`
-	p.want(first+` + text("#consequence").split("with")[1]`, "Line 3 added: Disallow: /pricing$ 90% of the Clicks.")
+	p.want(first+` + text("#consequence").split(/with| \(/)[1]`, "Line 3 added: Disallow: /pricing$ 90% of the clicks")
 	p.set("#order", "harm")
 	p.want(first, "Line 4 added: Disallow: /*.css")
 }
@@ -103,7 +103,7 @@ func urlsWithoutAFigure(p *tab) {
 	p.open("User-agent: *\n")
 	p.eval(`$("#text").setSelectionRange(99, 99); ""`)
 	p.insert("Disallow: /\n")
-	p.until(`text("#proof").includes("7 of the 7 Clicks")`)
+	p.until(`text("#consequence").includes("4 of 4 listed pages, with 100% of the clicks (/some ")`)
 }
 
 func filtersAreLifted(p *tab) {
@@ -128,7 +128,7 @@ func anotherHost(p *tab) {
 	p.eval(`$("#text").setSelectionRange(99, 99); ""`)
 	p.insert("Disallow: /b\n")
 	p.reload()
-	p.until(`text("#proof").includes("7 of the 7 Clicks")`)
+	p.until(`text("#consequence").includes("1 of 1 listed page, with 100% of the clicks")`)
 	p.want(`text("#hosts")`, "Not counted: 1 URL on other.example, where this file does not apply.")
 
 	p.open("User-agent: *\n")
