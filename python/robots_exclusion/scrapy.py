@@ -21,8 +21,8 @@ logger = logging.getLogger(__name__)
 
 # The seconds until a site is asked again: after an answer, and after a failure.
 REFRESH, RETRY = 24 * 3600, 60
-# The key under which a request's meta has the gap that its site asks for.
-GAP = "robotstxt_gap"
+# The keys under which a request's meta has the gap that its site asks for, and that site's host.
+GAP, HOST = "robotstxt_gap", "robotstxt_host"
 
 
 class RobotParser:
@@ -96,7 +96,11 @@ class RobotsMiddleware:
             usage = policy.usage(request.url, self._purpose)
             if usage.stance == "refused":
                 self._drop(request, usage.source)
-        request.meta[GAP] = policy.gap()
+        # A redirect inherits the slot of the host that it came from, and would go round the pace of its own.
+        earlier = request.meta.get(HOST)
+        if earlier and earlier != url.hostname and request.meta.get("download_slot") == earlier:
+            del request.meta["download_slot"]
+        request.meta[GAP], request.meta[HOST] = policy.gap(), url.hostname
 
     def _drop(self, request: Request, cause: str) -> None:
         logger.debug("Forbidden by robots.txt (%r): %s", cause, request)
@@ -136,7 +140,11 @@ class RobotsMiddleware:
         return self._paces.setdefault(self._crawler.engine.downloader.get_slot_key(request), Pace())
 
     def _note_latency(self, request: Request) -> None:
-        self._pace(request).latency = request.meta.get("download_latency", 0)
+        downloader = self._crawler.engine.downloader
+        began = downloader.slots[downloader.get_slot_key(request)].lastseen
+        # Scrapy does not say by which clock it keeps that. Its download_latency starts later, and would cut the gap.
+        now = time.time() if began > time.monotonic() else time.monotonic()
+        self._pace(request).latency = now - began
         self._slow_down(request)
 
     def _slow_down(self, request: Request) -> None:

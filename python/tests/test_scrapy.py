@@ -25,6 +25,7 @@ http {
         listen 127.0.0.1:%d;
         location = /robots.txt { %s }
         location = /moved { return 302 /cart/moved; }
+        location /away { return 302 http://localhost:$server_port/far$uri; }
         location / { return 200 '%s'; }
     }
 }
@@ -80,6 +81,13 @@ def test_no_blocked_url_and_no_gap_under_the_delay(tmp_path, more, refused):
     least = min(later - earlier for earlier, later in pairwise(times))
     print("least gap", least)
     assert least >= DELAY - 0.001  # the log has whole milliseconds
+
+
+def test_a_redirect_from_another_host_keeps_the_delay(tmp_path):
+    times, paths = crawl(tmp_path, BOTH, start=[f"/away/{n}" for n in range(5)])
+    at_target = [at for at, path in zip(times, paths) if not path.startswith(("/away", "/robots.txt"))]
+    assert sum(path.startswith("/far") for path in paths) == 5
+    assert min(later - earlier for earlier, later in pairwise(at_target)) >= DELAY - 0.001
 
 
 def test_a_failing_server_is_left_alone(tmp_path):
