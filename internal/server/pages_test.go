@@ -31,3 +31,19 @@ func TestSitemapIsGuardedAndBounded(t *testing.T) {
 		t.Errorf("got %d pages: %.300s", n, got)
 	}
 }
+
+func TestSitemapKeepsToTheRulesForTheServicesName(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/robots.txt" {
+			t.Errorf("%s was requested", r.URL)
+		}
+		fmt.Fprint(w, "User-agent: ShopBot\nDisallow: /\n")
+	}))
+	defer site.Close()
+	w, body := httptest.NewRecorder(), strings.NewReader(`{"url":"`+site.URL+`"}`)
+	service := New(Options{UserAgent: "ShopBot/1.0", AllowPrivate: true})
+	service.ServeHTTP(w, httptest.NewRequest("POST", "http://localhost/v1/sitemap", body))
+	if w.Code != http.StatusBadGateway || !strings.Contains(w.Body.String(), "blocked by robots.txt") {
+		t.Errorf("got %d: %s", w.Code, w.Body)
+	}
+}

@@ -105,7 +105,9 @@ func New(o Options) *Server {
 		proofs:    semaphore.NewWeighted(maxProofs),
 	}
 	s.transport = boundedTransport{newTransport(o), s.downloads, syntax.MaxSize}
+	own, _ := gate.AgentOf(o.UserAgent) // whose rules the service keeps to when it reads a sitemap
 	s.config = gate.Config{
+		Agent:     own,
 		Fetch:     fetch.Client{Transport: s.transport, UserAgent: o.UserAgent, Timeout: o.Timeout},
 		CacheSize: o.CacheSize, MinDelay: o.MinDelay, MaxPause: o.MaxPause, Archive: o.Archive, Observer: s.onEvent,
 	}
