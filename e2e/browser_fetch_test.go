@@ -7,7 +7,9 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/robots/robots/internal/server"
@@ -172,4 +174,47 @@ func sampleIsNoBaseline(p *tab) {
 	p.fetch(p.site(200, file))
 	p.answer("Keep them")
 	p.until(`text("#change-list").includes("/mine")`)
+}
+
+func failedFetchTakesNothing(p *tab) {
+	const file = "User-agent: *\nDisallow: /a\n"
+	var down atomic.Bool
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if down.Swap(true) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		fmt.Fprint(w, file)
+	}))
+	defer site.Close()
+	p.fetch(site.URL)
+	p.until(`text("#status").startsWith("Fetched")`)
+	p.click("#fetch button")
+	p.answer("Empty the editor")
+	p.click("#download")
+	p.answer("Cancel")
+	p.click("#undo")
+	p.want(`$("#text").value + text("#served").includes("status 503")`, file+"true")
+	p.click("#add-sitemap")
+	p.until(`text("#list-notes").includes("No page could be read")`)
+
+	p.fetch(p.site(403, ""))
+	p.answer("Empty the editor")
+	p.until(`text("#finding-list").includes("unseen") && !text("#finding-list").includes("intricate")`)
+}
+
+func workBesideTheEditorIsKept(p *tab) {
+	p.open("User-agent: *\n")
+	p.insert("# mine\n")
+	p.click("#add-url")
+	p.keys("/mine")
+	p.until(`text("#range") == "1 URL"`)
+	p.click("tbody .remove")
+	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
+	p.want(`String($("#text").value.includes("# mine"))`, "true")
+
+	p.click("#add-list")
+	p.click("#list-text")
+	p.keys("/typed" + kb.Escape)
+	p.click("#add-list")
+	p.want(`$("#list-text").value`, "/typed")
 }

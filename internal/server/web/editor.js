@@ -106,6 +106,8 @@ export function goTo(number) {
  */
 function travel(event, forward) {
   event.preventDefault();
+  // Who has just removed a URL does not mean to take back an edit of the file.
+  if (document.activeElement?.closest("#verdicts")) return;
   if (forward) store.redo();
   else store.undo();
 }

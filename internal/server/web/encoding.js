@@ -135,7 +135,7 @@ export function restore(value, before) {
  */
 export function describe(text) {
   const bytes = encode(text).length;
-  const ends = Object.entries({ CRLF: /\r\n/, LF: /(?<!\r)\n/, CR: /\r(?!\n)/ }).filter(([, end]) => end.test(text));
+  const ends = Object.entries({ CRLF: /\r\n/, LF: /(?<!\r)\n/, CR: /\r(?!\n)/ }).filter(([, end]) => end.test(readable(text)));
   return [
     bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`,
     isForeign(text) ? "not UTF-8" : text.startsWith(bom) ? "UTF-8 with BOM" : "UTF-8",

@@ -122,7 +122,8 @@ async function askToTake(name, text, outcome) {
     const choices = { compare: "Compare them with it", replace: "Replace them" };
     return choose(`Replace your edits with ${name}?`, [`${outcome} ${undoable}`], "Keep them", choices);
   }
-  if (!text && (hasEdits || !now.sample && !store.fetched())) {
+  // While a site is down, the text in hand may be the only copy of its file.
+  if (!text && (hasEdits || !now.sample && (!store.fetched() || name === now.name))) {
     return choose(`${name} gave no text`, [`${outcome} ${undoable}`], "Keep my text", { replace: "Empty the editor" });
   }
   return "replace";
@@ -154,6 +155,8 @@ async function download() {
   const { text, cut } = store.current();
   const loss = `Only the first ${limitMiB} MiB of the site’s file were fetched, so the download lacks the rest.`;
   if (cut && !await confirmed("Download part of the file?", loss, "Download")) return;
+  const emptied = "Published, it would drop any rules that the site has.";
+  if (!text && !await confirmed("Download an empty file?", emptied, "Download")) return;
   saveAs("robots.txt", encode(text));
   store.noteKept(text);
   say("Downloaded robots.txt.");

@@ -51,7 +51,7 @@ function draw({ findings, incomplete }) {
   fixSafe.hidden = store.isReadOnly() || !findings.some((finding) => finding.fix === "safe");
   fixAll.hidden = store.isReadOnly() || !findings.some((finding) => finding.fix === "unsafe");
   list.replaceChildren();
-  if (incomplete) list.append(el("li", { className: "empty" }, badge("warning", "The file is too intricate to check in full: there may be more.")));
+  if (incomplete && !findings.some(({ check }) => check === "unseen")) list.append(el("li", { className: "empty" }, badge("warning", "The file is too intricate to check in full: there may be more.")));
   else if (!findings.length) list.append(el("li", { className: "empty" }, badge("open", "Nothing to fix.")));
   appendPage(findings);
 }

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { byId, count, el } from "./dom.js";
 import { encode, toBase64 } from "./encoding.js";
 import { confirmed } from "./question.js";
-import { attempt, messageOf, onceBack, respell, say, setProblem } from "./status.js";
+import { messageOf, onceBack, respell, setProblem } from "./status.js";
 import * as store from "./store.js";
 import * as table from "./table.js";
 import { showAll } from "./verdicts.js";
@@ -35,7 +35,7 @@ export const isList = (file) => /\.(csv|tsv|xlsx|zip|gz)$/i.test(file.name);
 export function setUpLists() {
   byId("add-list", HTMLButtonElement).onclick = () => showDialog(undefined, "");
   const sitemap = byId("add-sitemap", HTMLButtonElement);
-  sitemap.onclick = () => attempt(addSitemap);
+  sitemap.onclick = () => addSitemap().catch((error) => tell([messageOf(error)]));
   store.onChange(() => {
     sitemap.hidden = !fetchedURL();
   });
@@ -68,15 +68,17 @@ function fetchedURL() {
 
 async function addSitemap() {
   const url = fetchedURL();
-  say("Reading the site’s sitemaps…");
+  tell(["Reading the site’s sitemaps…"]);
   const answer = await call("sitemap", { url });
   // Meanwhile the workspace may have been cleared, or another site fetched.
-  if (url !== fetchedURL()) return;
+  if (url !== fetchedURL()) return tell([]);
   if (!answer.urls.length) throw new Error("The site’s sitemaps list no pages.");
-  say("");
   showAll();
-  notes.replaceChildren(...merge(table.current(), answer, "the site’s sitemaps").map((note) => el("li", {}, note)));
+  tell(merge(table.current(), answer, "the site’s sitemaps"));
 }
+
+/** @param {string[]} sentences to show beside the table, where the button that was pressed is */
+const tell = (sentences) => notes.replaceChildren(...sentences.map((sentence) => el("li", {}, sentence)));
 
 /** @param {string} text */
 const pasted = (text) => ({ name: "the pasted list", bytes: encode(text) });
@@ -102,7 +104,8 @@ function chosenOptions() {
  * @param {string} problem
  */
 function showDialog(list, problem) {
-  if (list?.source !== again?.source || !list) form.reset();
+  // What was typed outlasts a dialog that is closed by a slip.
+  if (list?.source !== again?.source && again) form.reset();
   again = list;
   options.open = Boolean(list);
   byId("list-title", HTMLElement).textContent = list ? `Read ${list.source.name}` : "Add a list of URLs";
@@ -124,6 +127,7 @@ async function add(source, how, before) {
     const answer = await call("urls", { list: toBase64(source.bytes), ...how });
     if (!answer.urls.length) throw new Error("It holds no URLs.");
     dialog.close();
+    area.value = "";
     byId("tab-access", HTMLButtonElement).click();
     showAll();
     const base = before ?? table.current();

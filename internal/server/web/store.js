@@ -168,7 +168,10 @@ function travel(from, to) {
   if (!next) return;
   typedAt = -Infinity;
   to.push(state);
-  publish(next);
+  // Undo takes back the text, but not the news that the site has failed.
+  const { fetched } = state;
+  const isNews = from === past && fetched?.outcomes.length && fetched.served !== next.fetched?.served;
+  publish(isNews ? { ...next, fetched: { ...fetched, aside: true } } : next);
 }
 
 /** @param {State} next */

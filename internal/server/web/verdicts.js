@@ -51,7 +51,9 @@ export function setUpVerdicts() {
   button("csv").onclick = () => attempt(saveCSV);
   button("add-url").onclick = () => {
     page = Infinity;
-    if (table.current().rows.length < table.mostRows) table.update({ rows: [...table.current().rows, table.newRow("")] });
+    // The sample's URLs would be counted as pages of the user's own file.
+    const rows = table.current().sample && !store.current().sample ? [] : table.current().rows;
+    if (rows.length < table.mostRows) table.update({ rows: [...rows, table.newRow("")] });
     focusLast("tbody");
   };
   button("add-agent").onclick = () => {
