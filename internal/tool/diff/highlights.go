@@ -23,11 +23,14 @@ const (
 func (r *Result) highlight() {
 	r.Use = r.foremostUse()
 	outcomes := r.Highlights
+	r.Highlights = nil
 	if outcomes == nil {
 		return
 	}
 	slices.SortStableFunc(outcomes, worseByRules)
-	r.Highlights = notable(outcomes)
+	for _, e := range notable(outcomes) {
+		r.Highlights = append(r.Highlights, withSharers(e, outcomes))
+	}
 	listed := r.listedLoss()
 	r.Spared = r.spared(outcomes, listed != nil)
 	if listed == nil {
@@ -48,6 +51,7 @@ var mustTell = []func(*Effect) bool{
 	func(e *Effect) bool { return !e.Allowed && e.Extent >= harm.Most },
 	func(e *Effect) bool { return !e.Allowed && slices.ContainsFunc(e.names.labels, isNamedAdvertiser) },
 	func(e *Effect) bool { return e.Allowed && e.Extent >= harm.Most },
+	func(e *Effect) bool { return e.Allowed && e.Extent >= harm.Assets && e.names.audience == harm.Leading },
 }
 
 // notable returns, of the sorted outcomes, the worst, the worst of each kind, and those of the leading engines.
@@ -64,6 +68,23 @@ func notable(outcomes []*Effect) (told []*Effect) {
 		}
 	}
 	return told
+}
+
+// withSharers adds to an outcome the crawlers for which the patterns that it names turn too, beside others.
+func withSharers(e *Effect, outcomes []*Effect) *Effect {
+	if e.what == nil {
+		return e
+	}
+	var sharers []*names
+	for _, other := range outcomes {
+		lacks := func(pattern string) bool { return !slices.Contains(other.what, pattern) }
+		if other.Allowed == e.Allowed && other.patterns >= e.patterns && !slices.ContainsFunc(e.what, lacks) {
+			sharers = append(sharers, other.names)
+		}
+	}
+	shared := *e
+	shared.names = union(sharers)
+	return &shared
 }
 
 func (r Result) spared(outcomes []*Effect, hitsList bool) Spared {

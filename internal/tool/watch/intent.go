@@ -5,16 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/history"
 	"github.com/robots/robots/internal/tool/intent"
 	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
-// testIntent returns the event that would tell how a file stands against an intent, and the expectations that fail
-// as the archive names them.
-func testIntent(ctx context.Context, in *intent.Intent, now history.Snapshot,
+// testIntent returns the event that would tell how a file stands against the site's intent, and the expectations
+// that fail as the archive names them. What should be allowed is held on the site's export, as test --urls holds it.
+func (s Site) testIntent(ctx context.Context, now history.Snapshot,
 	who crawlers.Selection) (e Event, broken []string, err error) {
-	report, err := intent.Test(ctx, intent.TestRequest{Intent: in, Source: now.Text, Crawlers: who})
+	request := intent.TestRequest{Intent: s.Intent, Source: now.Text, Crawlers: who}
+	// The survey tells of an export that cannot be read. The intent is then held on all URLs.
+	pages, _ := s.exported(ctx, func(u weburl.URL) bool { return u.Origin.SameSite(s.Origin) })
+	if len(pages) > 0 {
+		request.Pages = pages
+	}
+	report, err := intent.Test(ctx, request)
 	if err != nil {
 		return e, nil, err
 	}

@@ -122,6 +122,23 @@ func TestARepairNeedsNoLook(t *testing.T) {
 	}
 }
 
+func TestARepairOfAssetsThatBringsBackARoutineBlock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, net := newWatcher(t, "a")
+		serveDaily(t, w, net, cart, answer{200, "User-agent: *\nDisallow: /assets/\n"}, cart)
+		wantText(t, textOf(dashboard(t, w)), "A block on search engines has ended", "may now crawl the", "!robots.txt back")
+	})
+}
+
+func TestAnIntentIsHeldOnTheSitesExport(t *testing.T) {
+	t.Setenv("SHOP_WEBHOOK", "https://chat.example/hook")
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t, "testdata/v1/sites.yaml")
+		s.robots += "Disallow: /*.php$\n"
+		s.want("first intent-broken:staging! first first")
+	})
+}
+
 func TestATokenInASitesAddressStaysOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t, writeSites(t, "sites:\n- url: shop.example/?token=SECRET\n"))

@@ -84,28 +84,44 @@ func (s *survey) tallyExport(ctx context.Context) error {
 	}
 	s.judging <- struct{}{}
 	defer func() { <-s.judging }()
-	pages, err := pagelist.Load(ctx, pagelist.Request{
-		Name:    s.site.export,
-		Options: urllist.Options{Weight: s.site.weight, ManyHosts: true, Unpack: unpack.ExceptZip},
-		Bad:     func(urllist.Item) {}, // such as a row of totals
-	})
+	pages, err := s.site.exported(ctx, s.isOwn)
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.site.exportPlace, err)
+		return err
 	}
 	t := s.newTally()
 	for _, p := range pages {
-		u, _ := weburl.Parse(p.URL)
-		u.Origin = cmp.Or(u.Origin, s.site.Origin)
-		if s.isOwn(u) {
-			p.URL = u.String() // without any password
-			t.add(p)
-		}
+		t.add(p)
 	}
 	if t.all.URLs == 0 {
 		return fmt.Errorf("%s: the file has no page of this site: give the site's own export", s.site.exportPlace)
 	}
 	s.tally = t
 	return nil
+}
+
+// exported returns the site's own pages in its export, or nil if it has none.
+func (s Site) exported(ctx context.Context, isOwn func(weburl.URL) bool) (own harm.Pages, err error) {
+	if s.export == "" {
+		return nil, nil
+	}
+	pages, err := pagelist.Load(ctx, pagelist.Request{
+		Name:    s.export,
+		Options: urllist.Options{Weight: s.weight, ManyHosts: true, Unpack: unpack.ExceptZip},
+		Bad:     func(urllist.Item) {}, // such as a row of totals
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.exportPlace, err)
+	}
+	own = pages[:0]
+	for _, p := range pages {
+		u, _ := weburl.Parse(p.URL)
+		u.Origin = cmp.Or(u.Origin, s.Origin)
+		if isOwn(u) {
+			p.URL = u.String() // without any password
+			own = append(own, p)
+		}
+	}
+	return own, nil
 }
 
 func (t *tally) blocked() Stake { return t.stake(func(e engineTally) harm.Share { return e.blocked }) }

@@ -138,10 +138,10 @@ func endsBlock(concern diff.Concern, before, now history.Snapshot) bool {
 	switch {
 	case was >= harm.Home:
 		return is < harm.Assets && concern <= diff.BanLifted
-	case concern != diff.Opened:
-		return false
+	case was == harm.Assets && is < was:
+		return concern <= diff.RoutineBlock
 	}
-	return was == harm.Assets && is < was || blockedSections(now) < blockedSections(before)
+	return concern == diff.Opened && blockedSections(now) < blockedSections(before)
 }
 
 func blockedSections(s history.Snapshot) (count int) {

@@ -124,7 +124,7 @@ func (w *watcher) fillStatus(ctx context.Context, s *SiteStatus, site Site, at t
 		return nil
 	}
 	// The event that told of the intent may be of an older file.
-	tested, _, err := testIntent(ctx, site.Intent, now, w.Crawlers)
+	tested, _, err := site.testIntent(ctx, now, w.Crawlers)
 	if tested.Kind == IntentBroken {
 		tested.Action = s.Rules.withPlace(usualActions[IntentBroken])
 		s.add(kindLabels[IntentBroken], tested)

@@ -222,7 +222,7 @@ func (v *visit) judge(ctx context.Context, mayRetry bool) (ofIntent, err error) 
 	if err != nil || v.site.Intent == nil {
 		return nil, err
 	}
-	tested, broken, ofIntent := testIntent(ctx, v.site.Intent, v.now, v.Crawlers)
+	tested, broken, ofIntent := v.site.testIntent(ctx, v.now, v.Crawlers)
 	if ofIntent == nil && v.state.hold(broken) {
 		v.events = append(v.events, tested)
 	}

@@ -71,13 +71,12 @@ func describePages(first reading, count harm.Count, withHome bool) (summary, act
 		return fmt.Sprintf("Search engines may be shut out of %s: this client got %s.", pages, detail),
 			"See in the firewall's log whether the real Googlebot gets through, and let it and this client in."
 	}
-	return fmt.Sprintf("Search engines will drop %s, if the server keeps failing: %s.", pages, detail),
+	return fmt.Sprintf("Search engines will drop %s, unless they load again: %s.", pages, detail),
 		"Get the pages to load again, or take those that are gone for good out of the sitemap."
 }
 
 func describeEnd(cause page.Cause) string {
-	return "This has ended: " + lowerFirst(causeLabels[string(cause)]) +
-		". Each page was seen to be free of it, or is no longer listed."
+	return "The alarm \"" + causeLabels[string(cause)] + "\" is over. Each page was seen to be free of it, or is no longer listed."
 }
 
 func describeFailedSitemaps(count int, problem string) (summary, action string) {
