@@ -30,7 +30,7 @@ archives=()
 for target in {linux,darwin,windows}/{amd64,arm64}; do
 	export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
 	name=robots_${version}_${GOOS}_$GOARCH
-	go build -trimpath -ldflags "-s -w -X github.com/robots/robots/internal/cli.release=$version" -o "$work/$name/" ./cmd/robots
+	go build -trimpath -ldflags "-s -w" -o "$work/$name/" ./cmd/robots
 	cp -R LICENSE README.md CHANGELOG.md docs examples "$work/completions" "$work/$name/"
 	notices >"$work/$name/THIRD_PARTY_LICENSES"
 	if [[ $GOOS == windows ]]; then

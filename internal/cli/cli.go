@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/robots/robots/internal/engine/catalogue"
+	"github.com/robots/robots/internal/output/build"
 	"github.com/robots/robots/internal/output/field"
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/report"
@@ -97,7 +98,7 @@ func (a *app) root() *cobra.Command {
 
 Exit status: 0 all is well; 1 the answer is no; 2 no answer could be given.`,
 		Example:       `  robots check --robots robots.txt --agent Googlebot /cart`,
-		Version:       version(),
+		Version:       build.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/robots/robots/internal/engine/dialect"
+	"github.com/robots/robots/internal/output/build"
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/read/records"
 	"github.com/robots/robots/internal/tool/filter"
@@ -112,7 +113,7 @@ func readQuestion(cmd *cobra.Command, past *pastFlags, request *filter.Request) 
 
 // invocationOf takes the options from the flags themselves, so that a new one cannot be left out of the manifest.
 func invocationOf(cmd *cobra.Command, request filter.Request) filter.Invocation {
-	in := filter.Invocation{Version: version(), Command: []string{cmd.Name()}, Options: map[string]any{}}
+	in := filter.Invocation{Version: build.Version(), Command: []string{cmd.Name()}, Options: map[string]any{}}
 	lists := map[string][]string{"agent": request.Crawlers.Names, "purpose": {}}
 	for _, purpose := range request.Purposes {
 		lists["purpose"] = append(lists["purpose"], string(purpose))

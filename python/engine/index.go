@@ -5,27 +5,19 @@ package main
 import (
 	"encoding/binary"
 	"runtime/cgo"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/robots/robots/internal/output/build"
 	"github.com/robots/robots/internal/verdict/index"
 )
-
-// version is that of a command built from the same commit, whose indexes are the ones that open.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
 
 func (r *request) index() *index.Index { return r.handle.Value().(*index.Index) }
 
 func openIndex(r *request) (any, error) {
-	x, err := index.Open(string(r.data), version())
+	x, err := index.Open(string(r.data), build.Version())
 	if err != nil {
 		return nil, err
 	}
