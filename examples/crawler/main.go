@@ -64,7 +64,9 @@ func crawl(gate *polite.Gate, sites []string, out *log.Logger) {
 		seeding.Go(func() {
 			c.add(strings.TrimSuffix(site, "/")+"/", 1)
 			for entry, err := range walker.Walk(ctx, site) {
-				if err == nil && !entry.IsSitemap {
+				if err != nil {
+					log.Printf("%q: some pages may be missed: %v", site, err)
+				} else if !entry.IsSitemap {
 					c.add(entry.Loc, 1)
 				}
 			}

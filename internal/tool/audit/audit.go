@@ -57,6 +57,8 @@ type Result struct {
 	// Unseen says, in sentences, what was not looked at.
 	Unseen                  []string
 	Sitemaps, Listed, Pages int
+	// Drafted is set if the site was judged by a draft, and not by its own file.
+	Drafted bool
 	// HasFile is set if there was a robots.txt to judge by.
 	HasFile bool
 	// Incomplete is set after an interruption, when the prover gave up, or when the
@@ -132,7 +134,8 @@ func (a *audit) run() (_ Result, err error) {
 	}
 	servedAt, _ := weburl.Parse(endOf(a.live))
 	a.fileOrigin = cmp.Or(servedAt.Origin, a.start.Origin)
-	a.HasFile = a.Draft != nil || a.live.Response.Problem() == ""
+	a.Drafted = a.Draft != nil
+	a.HasFile = a.Drafted || a.live.Response.Problem() == ""
 	if err := a.connect(); err != nil {
 		return Result{}, err
 	}

@@ -21,6 +21,8 @@ func (r Result) Verdict() string {
 	switch {
 	case r.Pages == 0:
 		return strings.TrimSpace(worst + " No page was read, so there may be faults that this audit cannot tell of.")
+	case worst != "" && r.Drafted:
+		return worst + " That is with the draft in place of the live file."
 	case worst != "":
 		return worst
 	case r.StartProblem != "":

@@ -18,10 +18,11 @@ func (r Result) Page(sources ...string) report.Page {
 		Summary: r.Consequence() + " " + r.Action(), Tone: report.Tone(r.Advice.Severity), Tiles: r.tiles(),
 	}
 	if len(r.Edits) > 0 {
-		page.Sections = append(page.Sections, report.Section{
-			Heading: "Edits that block or allow URLs", Grid: r.grid(),
-			Note: "The worst first. Examples are invented from the rules, and need not be pages of the site.",
-		})
+		section := report.Section{Heading: "Edits that block or allow URLs", Grid: r.grid(), Note: "The worst first."}
+		if r.List == nil {
+			section.Note += " Examples are invented from the rules, and need not be pages of the site."
+		}
+		page.Sections = append(page.Sections, section)
 	}
 	if len(r.Settings) > 0 {
 		section := report.Section{Heading: "Other changes"}
@@ -101,7 +102,7 @@ func (r Result) grid() *report.Grid {
 			row := []report.Cell{{Text: edit.Text}, {Text: e.Headline, Tone: report.Tone(r.severity(e))}}
 			urls := report.Cell{Text: e.Example, Code: true}
 			if r.List != nil {
-				row, urls.Text = append(row, report.Cell{Text: r.Hits(e)}), e.Example+" (example)"
+				row, urls.Text = append(row, report.Cell{Text: r.Hits(e)}), e.Example+" (invented example)"
 			}
 			if e.Listed.URLs > 0 {
 				urls.Text, urls.Lines = e.Listed.Examples[0], e.Listed.Examples[1:]

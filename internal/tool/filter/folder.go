@@ -206,7 +206,7 @@ func (f *folderJob) sum() (Result, error) {
 		if s.err != nil && s.err != errHeldBack {
 			cause := s.err
 			if exists(s.to) {
-				cause = field.Errorf("%w (%s is from an earlier run, and may hold what a site refuses)", cause, s.to)
+				cause = field.Errorf("%w (%s is from another run, and may hold what a site refuses)", cause, s.to)
 			}
 			f.Fault(field.Errorf("%s was not filtered: %w", s.from, cause))
 			shards.Failed = append(shards.Failed, Failure{s.from, cause.Error()})

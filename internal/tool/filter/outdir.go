@@ -45,7 +45,7 @@ func (f *folderJob) checkFiles() error {
 	}
 	for _, s := range f.shards {
 		if s.err == nil && exists(s.to) && marksIn(s.marks) == nil {
-			return field.Errorf("%s would be overwritten, and no earlier run of filter made it: give another %v",
+			return field.Errorf("%s would be overwritten, and no earlier run into this folder made it: give another %v",
 				s.to, field.Name("out_dir"))
 		}
 	}
@@ -77,7 +77,8 @@ func (f *folderJob) claim(s *shard) error {
 	isRival := func(m mark) bool { return m.source != own.source && m.input != own.input }
 	if slices.ContainsFunc(marksIn(s.marks), isRival) {
 		os.Remove(own.pathIn(s.marks))
-		return field.Errorf("it would replace %s, which came from another folder: remove that, or give another %v",
+		return field.Errorf("it would replace %s, which came from another folder: "+
+			"filter the folder that holds both, or give each its own %v",
 			s.to, field.Name("out_dir"))
 	}
 	return nil

@@ -29,9 +29,9 @@ var (
 		"If that is a web page it may never come: Common Crawl has stored none with its robots.txt files since " +
 		"CC-MAIN-2021-31. import --fetch asks the sites themselves: %v"}
 	unreadableAnswer = &remark{"answer", "left out %s that cannot be read whole: %v"}
-	conflictingFile  = &remark{"file", "an origin has one file at an instant, so %s lost out " +
-		"to another of the same time: %v. The one with more refusing lines was kept. " +
-		"To keep both, give each its time, by --at or --time-field"}
+	conflictingFile  = &remark{"file", "a refusal may be lost: an origin has one file at an instant, so %s lost out " +
+		"to another of the same time, which has more refusing lines: %v. " +
+		"Import each with its own time, by --at or --time-field"}
 	uncopiedPipe = &remark{"pipe", "redirects may be left waiting, since %s " +
 		"could not be kept whole to be read again: %v. Import from a file"}
 	nullRow = &remark{"row", "left out %s with a null body, which may be a failed fetch: %v. " +

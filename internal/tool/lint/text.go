@@ -97,7 +97,7 @@ func (l textLine) skipped() string {
 	// What RFC 9309 leaves open, only a crawler's own dialect can answer for.
 	forgives := func(d dialect.Dialect) bool { return d != dialect.RFC9309 && l.file.View(d).Field(l.n).Known() }
 	if slices.ContainsFunc(dialect.Current, forgives) {
-		return "all but the most forgiving crawlers skip " + cite(l.code())
+		return "some crawlers skip " + cite(l.code())
 	}
 	return "every crawler skips " + cite(l.code())
 }

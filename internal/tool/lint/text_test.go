@@ -192,7 +192,7 @@ func TestWholeFiles(t *testing.T) {
 		{"Disallow: /a\nDisallow: /b\n" + groupHead, "rule-before-group", "or the 1 rule after it"},
 		{"Crawl-delay: 5\n" + groupHead, "rule-before-group", `obeys "Crawl-delay: 5"`},
 		{"user-agnet: *\nDisallow: /a\n", "misspelt-field", "every crawler skips"},
-		{"Useragent: *\nDisallow: /a\n", "misspelt-field", "all but the most forgiving crawlers skip"},
+		{"Useragent: *\nDisallow: /a\n", "misspelt-field", "some crawlers skip"},
 		{"\u200bUser-agent: *\nDisallow: /a\n", "invisible-character", "U+200B"},
 		{"User-agent: *\nDisallow: /#!/app\n", "hash-cuts-rule", "the whole site"},
 		{groupHead + "Crawl-delay: 3600\n", "delay-huge", "24 pages a day"},
