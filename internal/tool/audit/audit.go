@@ -155,7 +155,6 @@ func (a *audit) run() (_ Result, err error) {
 		}
 	}
 	a.reportForwards()
-	a.sumBlocks()
 	if idle := len(a.changes.Changes) - len(a.changed); idle > 0 {
 		a.unseen("The draft makes %s that no URL seen falls under; robots diff lists them.",
 			words.Count(idle, "more change"))

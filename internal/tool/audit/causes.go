@@ -111,7 +111,7 @@ var (
 	sitemapUnreadable = cause{check: sitemapBroken, extent: harm.Section,
 		message: "search engines may reject this sitemap: {what}",
 		remedy:  "fix the sitemap, or stop listing it"}
-	sitemapBlocked = cause{check: sitemapURLBlocked, noun: "sitemap", severity: report.Error, extent: harm.Section,
+	sitemapBlocked = cause{check: sitemapURLBlocked, noun: "sitemap", extent: harm.Section,
 		replaces: lintContent, message: blockedMessage, remedy: "add an Allow line for each sitemap"}
 	outOfScope = cause{check: sitemapBroken, noun: "listed URL", severity: report.Warning, extent: harm.Section,
 		message: "search engines may ignore {n} outside this sitemap's scheme, host or folder " +

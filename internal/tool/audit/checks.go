@@ -65,12 +65,10 @@ var (
 			"like is a warning, as are loops and URLs outside the sitemap's own host and folder.",
 	}
 	sitemapURLBlocked = &lint.Check{
-		Name: "sitemap-url-blocked", Severity: report.Warning,
+		Name: "sitemap-url-blocked", Severity: report.Error,
 		Summary: "robots.txt blocks a sitemap, or a page that one lists.",
 		Doc: "The site asks for the page to be indexed but blocks crawlers from reading it. " +
-			"Allow it, or stop listing it. Every listed URL is checked, whatever `--max-pages` is. " +
-			"As with `lint --urls`, it is an error for a tenth of the listed pages and more than two, or for half. " +
-			"A blocked sitemap is always one.",
+			"Allow it, or stop listing it. Every listed URL is checked, whatever `--max-pages` is.",
 	}
 	sitemapURLNoIndex = &lint.Check{
 		Name: "sitemap-url-noindex", Severity: report.Error,

@@ -61,7 +61,7 @@ func (a *audit) allFindings() []report.Finding {
 	}
 	for _, t := range shown {
 		isLoss := t.audience == harm.Leading &&
-			(t.extent >= harm.Home || t.Severity == report.Error || t.check == sitemapURLBlocked)
+			(t.extent >= harm.Home || t.Severity == report.Error)
 		byLoss[isLoss] = append(byLoss[isLoss], a.finding(t))
 	}
 	slices.SortStableFunc(byLoss[true], report.WorstFirst)

@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	"github.com/robots/robots/internal/output/report"
-	"github.com/robots/robots/internal/tool/lint"
-	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -180,26 +178,16 @@ func TestAnEmptyPageIsLost(t *testing.T) {
 	}
 }
 
-func TestBlockedPagesHaveTheSeverityThatLintGives(t *testing.T) {
-	var pages harm.Pages
+// The sitemap and robots.txt contradict each other, which is more than the loss that lint --urls weighs.
+func TestOneBlockedPageOfASitemapIsAnError(t *testing.T) {
 	var list string
 	for i := range 40 {
-		path := fmt.Sprintf("/%02d", i)
-		pages, list = append(pages, harm.Page{URL: shop + path, Sent: path}), list+"@"+path+"\n"
+		list += fmt.Sprintf("@/%02d\n", i)
 	}
-	for rules, want := range map[string]report.Severity{
-		"/01": report.Warning, "/01 /02 /03": report.Warning, "/01 /02 /03 /04": report.Error, "/1": report.Error,
-	} {
-		file := "User-agent: *\nDisallow: " + strings.ReplaceAll(rules, " ", "\nDisallow: ") + "\n"
-		o := options(stubShop(map[string]string{"/robots.txt": file, "/sitemap.xml": list}))
-		o.MaxPages = 0
-		_, audited := brief(t, t.Context(), shop, o)
-		request := lint.Request{Source: source.New("robots.txt", []byte(file))}
-		request.Pages = pages
-		linted, err := lint.Run(t.Context(), request)
-		if err != nil || audited.Findings[0].Severity != want || linted.Findings[0].Severity != want {
-			t.Errorf("%s: audit gives %q, and lint %+v, %v", rules, outline(audited), linted.Findings, err)
-		}
+	o := options(stubShop(map[string]string{"/robots.txt": "User-agent: *\nDisallow: /01\n", "/sitemap.xml": list}))
+	o.MaxPages = 0
+	if _, audited := brief(t, t.Context(), shop, o); audited.Findings[0].Severity != report.Error {
+		t.Errorf("got %q", outline(audited))
 	}
 }
 

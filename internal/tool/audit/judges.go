@@ -26,8 +26,6 @@ type judging struct {
 	noImages []string
 	// unjudged has the origins whose robots.txt is unreachable.
 	unjudged map[weburl.Origin]bool
-	// blockedFor counts the listed pages that each crawler may not fetch.
-	blockedFor map[string]int
 	// changes is what the draft changes, and changed has those that a real URL falls under.
 	changes diff.Result
 	changed map[*diff.Change]cause
@@ -81,7 +79,7 @@ func (a *audit) prepareJudges() {
 	}
 	files := standIn{a, site}
 	a.pageJudges, a.imageJudges = verdict.NewBatch(files, a.members), verdict.NewBatch(files, forImages)
-	a.unjudged, a.blockedFor = map[weburl.Origin]bool{}, map[string]int{}
+	a.unjudged = map[weburl.Origin]bool{}
 	if a.Draft != nil && a.hasRootFile() {
 		a.compareDraft()
 	}

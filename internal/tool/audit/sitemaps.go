@@ -184,11 +184,6 @@ func (a *audit) checkEntry(entry sitemap.Entry) {
 		return
 	}
 	from := referrer{url: u, blocks: a.judgeListed(listedBlocked, u, entry.Loc)}
-	for _, b := range from.blocks {
-		for _, label := range b.labels {
-			a.blockedFor[label]++
-		}
-	}
 	a.enqueueListed(entry.Sitemap, u)
 	for _, alternate := range entry.Alternates {
 		a.checkTranslation(from, alternate.Loc)
@@ -206,19 +201,4 @@ func (a *audit) judgeListed(c cause, u weburl.URL, written string) []block {
 	}
 	a.countForDraft(u)
 	return blocks
-}
-
-// sumBlocks makes an error of the widest line that blocks listed pages, if all lines together keep a crawler from many.
-func (a *audit) sumBlocks() {
-	var widest *tally
-	for _, t := range a.tallies {
-		if t.check == sitemapURLBlocked && t.extent == harm.None && (widest == nil || t.Count > widest.Count) {
-			widest = t
-		}
-	}
-	for _, blocked := range a.blockedFor {
-		if widest != nil && countOf(blocked, a.Listed).Many() {
-			widest.severity = report.Error
-		}
-	}
 }

@@ -81,10 +81,10 @@ func (a *audit) weigh(t *tally) {
 		// These need the page itself. A sample that shows the fault throughout is no corner of a large site.
 		pages = a.asked
 	}
-	count := countOf(cmp.Or(t.PageCount, t.Count), pages)
+	count := harm.Count{Part: harm.Share{URLs: cmp.Or(t.PageCount, t.Count)}, Whole: harm.Share{URLs: pages}}
 	t.Harm = harm.Harm{Who: t.audience, Extent: cmp.Or(t.extent, t.share(count))}.Rank()
 	t.Severity = cmp.Or(t.severity, t.check.Severity)
-	if t.extent == harm.None && (t.audience == harm.Leading || t.check == sitemapURLBlocked) {
+	if t.extent == harm.None && t.audience == harm.Leading {
 		t.Severity = harm.Graver(t.Severity, count.Severity())
 	}
 }
@@ -108,10 +108,6 @@ func (a *audit) finding(t *tally) report.Finding {
 		}
 	}
 	return f
-}
-
-func countOf(part, whole int) harm.Count {
-	return harm.Count{Part: harm.Share{URLs: part}, Whole: harm.Share{URLs: whole}}
 }
 
 // subject counts the URLs, and names the home page if it is among them.
