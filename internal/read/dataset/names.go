@@ -16,7 +16,9 @@ func IsCompanion(name string) bool {
 	name = strings.ToLower(name)
 	extension := path.Ext(name)
 	names := []string{"readme", "license", "licence", "notice", "citation", "changelog", "sha256sums", "md5sums"}
-	extensions := []string{".crc", ".md5", ".sha256", ".md", ".html", ".pdf", ".png", ".yaml", ".yml", ".py", ".log"}
+	extensions := []string{
+		".crc", ".md5", ".sha256", ".md", ".rst", ".html", ".pdf", ".png", ".yaml", ".yml", ".py", ".log",
+	}
 	return slices.Contains(names, strings.TrimSuffix(name, ".txt")) || slices.Contains(extensions, extension) ||
 		name == "dataset_info.json" || name == "dataset_infos.json"
 }

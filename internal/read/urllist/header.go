@@ -47,7 +47,8 @@ func firstRecord(rows []row, o Options) int {
 			return i
 		}
 		isLabelled := record.filled() == 2 && isWord(record.cell(0))
-		isLoneTitle := record.filled() == 1 && i == first
+		// In a list of one column, a URL above the heading is one of the list.
+		isLoneTitle := record.filled() == 1 && i == first && rows[len(rows)-1].filled() > 1
 		if !isLabelled && !isLoneTitle {
 			break
 		}

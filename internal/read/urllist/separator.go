@@ -44,7 +44,7 @@ func separatorOf(head string, o Options) rune {
 
 func signOf(separator rune, head string, o Options) sign {
 	text := openCSV(strings.NewReader(head), separator)
-	text.sites = o.Sites
+	text.o = o
 	rows := text.sample(o)
 	at := findHeader(rows, o)
 	var header row
@@ -80,7 +80,7 @@ func signOf(separator rune, head string, o Options) sign {
 		misfits = 1 // the last line may be cut short
 	}
 	switch {
-	case separator == '\t' || !isOneURL:
+	case separator == '\t' || !isOneURL && len(records[0].cells) > 1: // one odd line makes no table of a list
 		return outsideURL
 	case len(records) > 1 && len(parted) >= len(records)-misfits:
 		return inEveryURL

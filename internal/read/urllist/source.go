@@ -17,8 +17,7 @@ type source struct {
 	separator rune
 	// header is set if the format says what the columns are, of which the first has the URLs.
 	header []string
-	// sites makes a URL of each bare site.
-	sites bool
+	o      Options
 
 	// waiting has sampled rows to give again, and end is the error that came after the last row.
 	waiting []row
@@ -35,6 +34,26 @@ func (s *source) next() (row, error) {
 		s.waiting = s.waiting[1:]
 		return r, nil
 	}
+	return s.fresh()
+}
+
+// ahead yields the rows that next will give, and keeps them for it.
+func (s *source) ahead(yield func(row) bool) {
+	for i := 0; ; i++ {
+		if i == len(s.waiting) {
+			r, err := s.fresh()
+			if err != nil {
+				return
+			}
+			s.waiting = append(s.waiting, r)
+		}
+		if !yield(s.waiting[i]) {
+			return
+		}
+	}
+}
+
+func (s *source) fresh() (row, error) {
 	afterGap, afterComment := false, false
 	for s.end == nil {
 		r, err := s.read()
@@ -44,11 +63,11 @@ func (s *source) next() (row, error) {
 			s.end = err
 		case !isURL && r.isBlank():
 			afterGap = true
-		case !isURL && r.isComment():
+		case !isURL && r.isComment() && !s.o.hasGivenHeading(r):
 			afterComment = true
 		default:
 			r.afterGap, r.afterComment = r.afterGap || afterGap, afterComment
-			if s.sites {
+			if s.o.Sites {
 				addSchemes(r)
 			}
 			return r, nil

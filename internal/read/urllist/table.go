@@ -26,7 +26,7 @@ type table struct {
 }
 
 func newTable(s source, o Options) (*table, error) {
-	s.sites = o.Sites
+	s.o = o
 	t := &table{layout: layout{header: s.header}, rows: &s, o: o}
 	if s.header == nil {
 		var err error

@@ -130,3 +130,17 @@ func TestURLsAboveAHeadingAreNoTitle(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestOneOddLineHidesNoURL(t *testing.T) {
+	for list, want := range map[string][]string{
+		"/a\nURL\n/b\n":           {"/a", "!", "/b"},
+		"/a\n/b\nx,/c\n":          {"/a", "/b", "!"},
+		"/a\n/shoes, red\n/c,1\n": {"/a", "/shoes, red", "/c,1"},
+		"/a\n#old,/b\n/c,1\n":     {"/a", "/c,1"},
+	} {
+		if got, _, err := read(list); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, %v", list, got, err)
+		}
+	}
+	wantItems(t, outcomeOf("# of visits,Page\n1,/a\n2,/b\n", Options{Column: "Page"}), []string{"/a 0", "/b 0"})
+}

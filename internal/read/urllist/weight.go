@@ -17,6 +17,9 @@ var trafficHeadings = []func(heading string) bool{
 	phrases(`(last .*|[\d/. ]+|total |organic )clicks`), // as in Last 3 months Clicks
 }
 
+var isCountHeading = phrases(`(.* )?(clicks|klicks|clics?|cliques|impressions|impressionen|impresiones|` +
+	`(page ?)?views|aufrufe|sessions|sitzungen|sesiones|visits|besuche|users|nutzer|hits)`)
+
 // A weigher gives items their weights, with one decimal mark for the whole column.
 type weigher struct {
 	*table
@@ -32,16 +35,7 @@ func newWeigher(t *table) (*weigher, error) {
 		return nil, fmt.Errorf(`%s %q: want "." or ","`, o.named("decimal_mark"), o.DecimalMark)
 	}
 	column, err := t.weightColumn()
-	w := &weigher{table: t, weights: column, mark: o.DecimalMark}
-	if err != nil || column < 0 {
-		return w, err
-	}
-	for _, r := range t.firstTable() {
-		if w.mark == "" && looksLikeURL(r.cell(t.column)) && !slices.Contains(r.typed, column) {
-			w.mark = markOf(r.cell(column))
-		}
-	}
-	return w, nil
+	return &weigher{table: t, weights: column, mark: o.DecimalMark}, err
 }
 
 // weightColumn returns the column that the user gave, or else the guessed one, or -1.
@@ -106,7 +100,7 @@ func (w *weigher) read(cell string, r *row) (float64, error) {
 		return parseNumber(cell, ".")
 	}
 	if w.mark == "" && strings.ContainsAny(cell, ".,") {
-		w.mark = cmp.Or(markOf(cell), w.assumeWhole(cell, r.line))
+		w.mark = w.findMark(cell, r.line)
 	}
 	n, err := parseNumber(cell, cmp.Or(w.mark, "."))
 	if err == errNoNumber && isNumber(cell) {
@@ -115,21 +109,54 @@ func (w *weigher) read(cell string, r *row) (float64, error) {
 	return n, err
 }
 
-// assumeWhole returns the decimal mark that makes 1234 of 1.234 or 1,234, and says so. For other cells it returns "".
-func (w *weigher) assumeWhole(cell string, line int) string {
+// findMark returns the decimal mark that a cell shows. For one such as 1.234, it asks the cells below, and then
+// guesses. It is "" if the cell is no number.
+func (w *weigher) findMark(cell string, line int) string {
 	withPoint, _ := parseNumber(cell, ".")
 	withComma, _ := parseNumber(cell, ",")
-	if withPoint == withComma || markOf(cell) != "" {
-		return ""
+	if mark := markOf(cell); mark != "" || withPoint == withComma {
+		return mark
 	}
-	mark, other := ".", ","
-	if strings.Contains(cell, ".") {
-		mark, other = other, mark
+	const mostHeld = 32 << 20
+	held := 0
+	for r := range w.rows.ahead {
+		mark := markOf(r.cell(w.weights))
+		if mark != "" && looksLikeURL(r.cell(w.column)) && !slices.Contains(r.typed, w.weights) {
+			return mark
+		}
+		held += r.size()
+		if held > mostHeld {
+			break
+		}
 	}
+	asWhole, usual := ".", w.usualMark()
+	if withComma > withPoint {
+		asWhole = ","
+	}
+	if usual == asWhole {
+		return usual
+	}
+	mark := usual
+	if usual == "" || isCountHeading(w.header[w.weights]) {
+		mark = asWhole
+	}
+	values, other := map[string]float64{".": withPoint, ",": withComma}, strings.Trim(".,", mark)
 	w.o.Warn(fmt.Sprintf("column %q does not show its decimal mark, so %q in line %d is read as %v; "+
-		"%s %s reads it as %v", w.header[w.weights], cell, line, max(withPoint, withComma),
-		w.o.named("decimal_mark"), other, min(withPoint, withComma)))
+		"%s %s reads it as %v", w.header[w.weights], cell, line, values[mark],
+		w.o.named("decimal_mark"), other, values[other]))
 	return mark
+}
+
+// usualMark is the decimal mark of the other columns, or else the one that goes with the separator, or "".
+func (t *table) usualMark() string {
+	for _, r := range t.firstTable() {
+		for column := range r.cells {
+			if mark := markOf(r.cell(column)); mark != "" && !slices.Contains(r.typed, column) {
+				return mark
+			}
+		}
+	}
+	return map[rune]string{',': ".", ';': ","}[t.rows.separator]
 }
 
 func (w *weigher) report() {

@@ -50,20 +50,24 @@ func TestOneDecimalMarkHoldsForAColumn(t *testing.T) {
 		"/0 0.5", `line 3: its weight "0,5", in column "Value", is not a number with the decimal mark "."; "decimal_mark" gives another`,
 	})
 
-	// A row that shows another mark only after the sample is an error.
-	got := outcomeOf(weighed(strings.Fields(strings.Repeat("1.234 ", sampleRows)+"0.5")...), value)
-	if len(got.warnings) != 1 || !strings.Contains(got.items[sampleRows], `"decimal_mark" gives another`) {
-		t.Errorf("got %q, and %q", got.items[sampleRows], got.warnings)
+	// The row that decides may come long after the sample.
+	got := outcomeOf(weighed(strings.Fields(strings.Repeat("1.234 ", 3*sampleRows)+"0.5")...), value)
+	if len(got.items) != 3*sampleRows+1 || got.items[0] != "/0 1.234" || got.warnings != nil {
+		t.Errorf("got %d items from %q, and %q", len(got.items), got.items[0], got.warnings)
 	}
 }
 
 func TestAnAmbiguousWeightIsSaidSo(t *testing.T) {
 	wantItems(t, outcomeOf(weighed("7", "1.234"), Options{Weight: "Value"}), []string{"/0 7", "/1 1234"},
 		`column "Value" does not show its decimal mark, so "1.234" in line 3 is read as 1234; "decimal_mark" . reads it as 1.234`)
+	wantItems(t, outcomeOf("URL,Value\n/a,1.234\n", Options{Weight: "Value"}), []string{"/a 1.234"}, "is read as 1.234")
 	wantItems(t, outcomeOf("URL,Clicks\n/a,1.234\n", Options{Weight: "Clicks"}), []string{"/a 1234"}, "is read as 1234")
 	wantItems(t, outcomeOf(weighed("1.234"), Options{Weight: "Value", DecimalMark: "."}), []string{"/0 1.234"})
 	wantItems(t, outcomeOf(weighed("1.234"), Options{Weight: "Value", DecimalMark: ","}), []string{"/0 1234"})
 	wantError(t, outcomeOf(weighed("1"), Options{Weight: "Value", DecimalMark: ";"}), `want "." or ","`)
+
+	// Another column leaves no doubt.
+	wantItems(t, outcomeOf("URL\tValue\tCTR\n/a\t1.234\t2,5 %\n", Options{Weight: "Value"}), []string{"/a 1234"})
 }
 
 func TestABoundCountsAsNothing(t *testing.T) {

@@ -170,7 +170,7 @@ func (s sheet) fit(o Options) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows.sites = o.Sites
+	rows.o = o
 	sample := rows.sample(o)
 	if rows.end != nil && rows.end != io.EOF {
 		return nil, rows.end
