@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/robots/robots/internal/engine/dialect"
@@ -56,6 +57,13 @@ func covered(pages harm.Pages, scope *dialect.Policy) (inside harm.Pages) {
 		}
 	}
 	return inside
+}
+
+// coversSome reports whether a pattern covers some of the pages in every dialect of today.
+func coversSome(pages harm.Pages, pattern string, except []string) bool {
+	return !slices.ContainsFunc(dialect.Current, func(d dialect.Dialect) bool {
+		return covered(pages, prove.Blocking(d, []string{pattern}, except)) == nil
+	})
 }
 
 // trace says of each failure where its line is edited, and whether it may touch no real page.

@@ -26,6 +26,8 @@ type TestRequest struct {
 	Crawlers crawlers.Selection
 	// Pages, if set, are those on which what should be allowed is held, in place of all URLs.
 	Pages harm.Pages
+	// ElseAllURLs holds a pattern that covers none of the Pages on all URLs. Without it, that is an error.
+	ElseAllURLs bool
 }
 
 // Test proves each expectation of a file, or finds a counterexample.
@@ -100,7 +102,7 @@ func (t *tester) tryExpectations(r TestRequest, candidates []crawlers.Crawler) e
 		e := &r.Intent.Expect[i]
 		except := indexOfEach(e.Except, t.budget)
 		for _, p := range e.Patterns {
-			if r.Pages == nil || !e.Allowed {
+			if r.Pages == nil || !e.Allowed || r.ElseAllURLs && !coversSome(r.Pages, p, e.Except) {
 				t.try(e, p, except, cohorts[placeOf[i]])
 			} else if err := t.tryListed(e, p, r.Pages, cohorts[placeOf[i]]); err != nil {
 				return err

@@ -15,12 +15,9 @@ import (
 // that fail as the archive names them. What should be allowed is held on the site's export, as test --urls holds it.
 func (s Site) testIntent(ctx context.Context, now history.Snapshot,
 	who crawlers.Selection) (e Event, broken []string, err error) {
-	request := intent.TestRequest{Intent: s.Intent, Source: now.Text, Crawlers: who}
 	// The survey tells of an export that cannot be read. The intent is then held on all URLs.
 	pages, _ := s.exported(ctx, func(u weburl.URL) bool { return u.Origin.SameSite(s.Origin) })
-	if len(pages) > 0 {
-		request.Pages = pages
-	}
+	request := intent.TestRequest{Intent: s.Intent, Source: now.Text, Crawlers: who, Pages: pages, ElseAllURLs: true}
 	report, err := intent.Test(ctx, request)
 	if err != nil {
 		return e, nil, err

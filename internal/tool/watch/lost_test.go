@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -136,6 +137,21 @@ func TestAnIntentIsHeldOnTheSitesExport(t *testing.T) {
 		s := newStage(t, "testdata/v1/sites.yaml")
 		s.robots += "Disallow: /*.php$\n"
 		s.want("first intent-broken:staging! first first")
+	})
+}
+
+func TestWhatNoExportListsIsHeldOnAllURLs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sites := writeSites(t, "sites:\n- {url: shop.example, urls: pages.txt, intent: intent.yaml}\n")
+		files := map[string]string{"pages.txt": "/pricing\n", "intent.yaml": "expect: [{agents: Googlebot, allowed: /fonts/}]"}
+		for name, text := range files {
+			if err := os.WriteFile(filepath.Join(filepath.Dir(sites), name), []byte(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		s := newStage(t, sites)
+		s.robots += "Disallow: /fonts/\n"
+		s.want("first intent-broken")
 	})
 }
 
