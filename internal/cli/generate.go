@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +27,7 @@ func (a *app) generate() *cobra.Command {
 	var recipe intent.Recipe
 	flags := cmd.Flags()
 	flags.StringArrayVar(&recipe.Disallow, "disallow", nil,
-		"block this `path` or pattern, but not for advertising crawlers (repeats)")
+		"block this `path` or pattern, but not for advertising crawlers unless it is / (repeats)")
 	flags.StringArrayVar(&recipe.Allow, "allow", nil,
 		"allow this `path` or pattern, but not for crawlers banned by name (repeats)")
 	agentListFlag(cmd, &recipe.Block, "block", "block the whole site for this `agent` or class (repeats)")
@@ -59,6 +61,12 @@ func (a *app) generate() *cobra.Command {
 		if len(args) > 0 {
 			if request.Intent, err = a.readIntent(cmd.Context(), args[0]); err != nil {
 				return withHint(err)
+			}
+		}
+		for _, path := range slices.Concat(recipe.Disallow, recipe.Allow) {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.HasPrefix(path, "/") {
+				a.warn(path + " is a file on this computer: if the shell put it in place of a *, " +
+					"put the pattern in quotes")
 			}
 		}
 		if flags.Changed("into") {

@@ -2,8 +2,10 @@ package intent
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -69,7 +71,12 @@ func (e Effects) accessNotes() (n notes) {
 
 // limitNotes say where the proof, or robots.txt itself, stops.
 func (e Effects) limitNotes(r Recipe, in *Intent) (n notes) {
-	n.when(len(r.Refuse) > 0 && len(r.Block)+len(r.Only) == 0,
+	blocksClass := func(purpose string) bool {
+		return slices.ContainsFunc(r.Block, func(name string) bool {
+			return strings.EqualFold(string(catalogue.Class(strings.ToLower(name)).Purpose()), purpose)
+		})
+	}
+	n.when(slices.ContainsFunc(r.Refuse, func(purpose string) bool { return !blocksClass(purpose) }),
 		"a refusal keeps no crawler out, and not every operator honours it: consider blocking their class too")
 	n.when(e.ListedFiles > 0, "the proof covers only the "+words.Count(e.ListedFiles, "file")+
 		" now in the site's folder: any other URL may stay allowed")

@@ -110,6 +110,12 @@ func (r Recipe) doubts() (notes []string) {
 			notes = append(notes, quote(patterns[at])+" "+odd.doubt)
 		}
 	}
+	for _, name := range r.Only {
+		if !isAll(name) && !crawlers.IsClass(name) && crawlers.Named(name).Entry == nil {
+			notes = append(notes, "no known crawler is called "+quote(name)+
+				", and only one of just that name is admitted: robots agents lists the names")
+		}
+	}
 	return notes
 }
 

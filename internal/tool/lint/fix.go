@@ -63,10 +63,11 @@ func settle(ctx context.Context, r Request) (Result, error) {
 }
 
 // offer returns the findings, each with a Fix only if a request for that one fix would go through.
+// Past the budget they are offered untried, since most do.
 func offer(ctx context.Context, src *source.Source, findings []finding) []report.Finding {
 	trial, offered := newFixer(src.Doc, prove.BudgetOf(ctx, stepsPerCheck)), []report.Finding{}
 	for _, f := range findings {
-		if _, made := trial.apply([]finding{f}, f.Fix == Unsafe); made == 0 {
+		if _, made := trial.apply([]finding{f}, f.Fix == Unsafe); made == 0 && !trial.budget.Spent() {
 			f.Fix = ""
 		}
 		offered = append(offered, f.Finding)
