@@ -10,6 +10,7 @@ import (
 	"github.com/robots/robots/internal/engine/prove"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
+	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // A refusal is how far some crawlers are refused training.
@@ -79,7 +80,7 @@ func (s Site) Training(ctx context.Context) []string {
 		sentences = append(sentences, "For "+crawlers.Phrase(r.asked)+
 			", which may still fetch, that rests on a signal that not every operator honours.")
 	}
-	for _, m := range crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading }) {
+	for _, m := range harm.Engines() {
 		if u := s.Judge(m).Usage("/", dialect.Search); u.Stance == dialect.Refused && !u.Blocked {
 			return append(sentences, "Use in search is refused to "+m.Label+", by "+u.Source+".")
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/diff"
-	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -59,7 +58,7 @@ type block struct {
 
 func (a *audit) prepareJudges() {
 	site := verdict.SiteOf(a.judged())
-	leading := crawlers.Labels(page.Engines())
+	leading := crawlers.Labels(harm.Engines())
 	// Run has tried the names.
 	a.members, _ = a.Lint.Crawlers.Or(append(leading, dialect.Everyone)...).Resolve(site.File())
 	isShutOut := func(m crawlers.Crawler) bool { return site.Judge(m).Access() == prove.Blocked }

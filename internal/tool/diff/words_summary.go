@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -53,7 +52,7 @@ func (r Result) editClauses() (clauses []string) {
 	case SearchersListed:
 		clauses = append(clauses, "search crawlers lose no URL of the list")
 	case LeadingEngines:
-		leading := crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
+		leading := harm.Engines()
 		clauses = append(clauses, "nothing is newly blocked for "+strings.Join(crawlers.Labels(leading), " or "))
 	}
 	if r.Use != nil {

@@ -11,13 +11,13 @@ import (
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/crawl/store"
 	"github.com/robots/robots/internal/crawl/unseen"
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/engine/syntax"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
+	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/past"
 	"github.com/robots/robots/internal/verdict/source"
 )
@@ -60,16 +60,12 @@ func NewSnapshot(name string, o archive.Observation, record store.Record, text [
 	switch {
 	case o.Failed() || s.Unseen != nil:
 		s.Kind = Outage
-	case slices.ContainsFunc(leading(), func(m crawlers.Crawler) bool { return !heeded(m) }):
+	case slices.ContainsFunc(harm.Engines(), func(m crawlers.Crawler) bool { return !heeded(m) }):
 		s.Kind = NoFile
 	case isErrorPage(s.Text.Doc):
 		s.Kind = ErrorPage
 	}
 	return s
-}
-
-func leading() []crawlers.Crawler {
-	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
 }
 
 // isErrorPage is false of rules that are wrapped in a page, since crawlers obey them.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/verdict"
@@ -128,7 +127,7 @@ func (r *Report) withoutFindings(none string) Conclusion {
 	}
 	if lost > harm.Section {
 		c.Action, c.AllClear = "What to do: make sure that this block is meant.", false
-	} else if r.pages != nil && !slices.ContainsFunc(leading(), losesPages) {
+	} else if r.pages != nil && !slices.ContainsFunc(harm.Engines(), losesPages) {
 		checked := words.Number(len(r.pages))
 		c.Summary = none + ": no listed page is blocked for Google or Bing (" + checked + " checked)."
 		c.Action = "Nothing needs to be done, unless pages that matter are missing from the list."
@@ -136,13 +135,9 @@ func (r *Report) withoutFindings(none string) Conclusion {
 	return c
 }
 
-func leading() []crawlers.Crawler {
-	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
-}
-
 // unweighed returns the lines of the rules whose cost only the site's pages could tell.
 func unweighed(site verdict.Site) (lines []int) {
-	for _, m := range leading() {
+	for _, m := range harm.Engines() {
 		for _, rule := range site.Judge(m).Blocks().Content {
 			lines = append(lines, int(rule.Line))
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/robots/robots/internal/engine/catalogue"
+	"github.com/robots/robots/internal/verdict/harm"
 )
 
 // A Harm is a time in which the server kept a crawler from what robots.txt allows it.
@@ -51,13 +52,7 @@ var (
 type Harms []Harm
 
 func worstFirst(a, b Harm) int {
-	mild := func(h Harm) int {
-		if h.Grave {
-			return 0
-		}
-		return 1
-	}
-	return cmp.Or(mild(a)-mild(b), slices.Index(courses, a.Course)-slices.Index(courses, b.Course),
+	return cmp.Or(harm.TrueFirst(a.Grave, b.Grave), slices.Index(courses, a.Course)-slices.Index(courses, b.Course),
 		slices.Index(harmKinds, a.Kind)-slices.Index(harmKinds, b.Kind))
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/robots/robots/internal/crawl/gate"
 	"github.com/robots/robots/internal/crawl/unseen"
-	"github.com/robots/robots/internal/engine/catalogue"
 	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/htmlpage"
@@ -65,11 +64,6 @@ func (v Visit) Obstacle(engines []crawlers.Crawler, now time.Time) Obstacle {
 		return Obstacle{Cause: Canonical, Detail: other.String()}
 	}
 	return Obstacle{}
-}
-
-// Engines returns the search engines whose loss no site would choose lightly.
-func Engines() []crawlers.Crawler {
-	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
 }
 
 // Hidden returns what came in place of the page, if even its status tells nothing of what crawlers get.

@@ -10,6 +10,7 @@ import (
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
+	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/platform"
 )
 
@@ -50,7 +51,7 @@ type Stake struct {
 func (r Request) stake() *Stake {
 	doc := r.Site.File().Doc
 	s := &Stake{PagesCut: r.PagesCut, Foreign: doc.Foreign() != ""}
-	for i, m := range leading() {
+	for i, m := range harm.Engines() {
 		judge := r.Site.Judge(m)
 		if u := judge.Usage("/", dialect.Search); u.Stance == dialect.Refused && !u.Blocked {
 			s.RefusedBy = u.Source
@@ -74,10 +75,6 @@ func (r Request) stake() *Stake {
 		s.Severity = cmp.Or(s.Severity, report.Warning)
 	}
 	return s
-}
-
-func leading() []crawlers.Crawler {
-	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
 }
 
 // A ClassRow is the crawlers of a class that are blocked from about as much.

@@ -88,7 +88,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	case len(r.Crawlers.Names) > 0:
 		cohorts = r.Crawlers.Alike(members, file.TermsKey)
 	case r.Form == Full:
-		cohorts = crawlers.FoldBy(leading(), file.TermsKey)
+		cohorts = crawlers.FoldBy(harm.Engines(), file.TermsKey)
 	}
 	if cohorts == nil || r.Form == Full {
 		result.Overview = &Overview{Opening: Opening(ctx, site), Rows: r.classRows(members)}

@@ -18,6 +18,7 @@ import (
 	"github.com/robots/robots/internal/output/render"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/read/weburl"
+	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/source"
 )
 
@@ -124,7 +125,7 @@ func (r *run) round(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(cmp.Or(r.Parallel, DefaultParallel), fetch.MostRequests()))
 	// A host is not asked over http and https at once.
-	for _, ofHost := range groupBy(turns, func(t turn) string { return t.origin.Host }) {
+	for _, ofHost := range crawlers.FoldBy(turns, func(t turn) string { return t.origin.Host }) {
 		group.Go(func() error {
 			for _, t := range ofHost {
 				err := r.take(ctx, t)
@@ -139,20 +140,6 @@ func (r *run) round(ctx context.Context) error {
 		})
 	}
 	return group.Wait()
-}
-
-// groupBy keeps the order in which items come.
-func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
-	places := map[K]int{}
-	for _, item := range items {
-		place, known := places[keyOf(item)]
-		if !known {
-			place, groups = len(groups), append(groups, nil)
-			places[keyOf(item)] = place
-		}
-		groups[place] = append(groups[place], item)
-	}
-	return groups
 }
 
 // postpone puts a turn in the next round, and returns errAgain.

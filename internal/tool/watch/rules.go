@@ -11,7 +11,6 @@ import (
 	"github.com/robots/robots/internal/engine/pattern"
 	"github.com/robots/robots/internal/output/words"
 	"github.com/robots/robots/internal/tool/history"
-	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -52,7 +51,7 @@ func rulesOf(ctx context.Context, now history.Snapshot, pages *Pages) *Rules {
 		}
 	}
 	listed := map[int32]bool{}
-	for _, m := range page.Engines() {
+	for _, m := range harm.Engines() {
 		judge := site.Judge(m)
 		for _, rule := range judge.Blocks().Content {
 			if !listed[rule.Line] && !writer.Stock(int(rule.Line)) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/robots/robots/internal/tool/diff"
 	"github.com/robots/robots/internal/tool/history"
-	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
 	"github.com/robots/robots/internal/verdict/harm"
@@ -145,7 +144,7 @@ func endsBlock(concern diff.Concern, before, now history.Snapshot) bool {
 }
 
 func blockedSections(s history.Snapshot) (count int) {
-	for _, m := range page.Engines() {
+	for _, m := range harm.Engines() {
 		count += len(s.Site().Judge(m).Blocks().Content)
 	}
 	return count

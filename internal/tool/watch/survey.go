@@ -17,6 +17,7 @@ import (
 	"github.com/robots/robots/internal/tool/page"
 	"github.com/robots/robots/internal/verdict"
 	"github.com/robots/robots/internal/verdict/crawlers"
+	"github.com/robots/robots/internal/verdict/harm"
 	"github.com/robots/robots/internal/verdict/sample"
 )
 
@@ -80,7 +81,7 @@ func (v *visit) survey(ctx context.Context, resp fetch.Response) error {
 	}
 	servedAt, _ := weburl.Parse(v.record.Location)
 	s := &survey{
-		visit: v, file: v.now.Site(), fileOrigin: servedAt.Origin, engines: page.Engines(),
+		visit: v, file: v.now.Site(), fileOrigin: servedAt.Origin, engines: harm.Engines(),
 		known: known, usual: v.state.Memory, until: time.Now().Add(longestReading),
 	}
 	err := s.openGate()

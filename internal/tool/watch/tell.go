@@ -10,6 +10,7 @@ import (
 
 	"github.com/robots/robots/internal/crawl/archive"
 	"github.com/robots/robots/internal/output/words"
+	"github.com/robots/robots/internal/verdict/crawlers"
 )
 
 // An owed event is still to be told to someone.
@@ -131,7 +132,7 @@ func (w *watcher) deliver(ctx context.Context, claims *archive.Claims) error {
 		hooks[origin.String()] = w.site(origin).webhook
 	}
 	events, err := w.owed(func(e archive.Event) bool { return e.Undelivered && hooks[e.Origin] != nil })
-	for _, queue := range groupBy(events, func(e owed) *Webhook { return hooks[e.stored.Origin] }) {
+	for _, queue := range crawlers.FoldBy(events, func(e owed) *Webhook { return hooks[e.stored.Origin] }) {
 		err = errors.Join(err, w.deliverTo(ctx, claims, hooks[queue[0].stored.Origin], queue))
 	}
 	return err

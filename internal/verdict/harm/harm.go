@@ -35,6 +35,11 @@ func AudienceOf(members ...crawlers.Crawler) Audience {
 	return most
 }
 
+// Engines returns the crawlers whose audience is Leading.
+func Engines() []crawlers.Crawler {
+	return crawlers.Where(func(e *catalogue.Entry) bool { return e.Leading })
+}
+
 // A Harm is some of a site, lost to some crawlers or opened to them.
 type Harm struct {
 	Who    Audience
