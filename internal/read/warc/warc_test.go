@@ -231,6 +231,11 @@ func FuzzReader(f *testing.F) {
 		if bytes.HasPrefix(file, []byte(magic)) {
 			at := int(split) % len(file)
 			packed := gzipped(string(file[:at]), string(file[at:]))
+			// A member that starts as a record does is taken for one on purpose, even in the middle of a block.
+			startsRecord := slices.ContainsFunc(all, func(r read) bool { return r.Place.Offset == int64(at) })
+			if bytes.HasPrefix(file[at:], []byte(magic)) && !startsRecord {
+				return
+			}
 			again, againErr := readAll(bytes.NewReader(packed))
 			if !slices.Equal(blocksOf(again), blocksOf(all)) || (err == nil) != (againErr == nil) {
 				t.Fatalf("%d records and %v, but %d and %v in gzip", len(all), err, len(again), againErr)

@@ -143,13 +143,14 @@ func (t *ruleFile) causeAt(key editKey, lines ...int) cause {
 // editOf returns the cause that an edited line is, together with the line that stands in its place in the other file.
 func (t *ruleFile) editOf(kind editKind, line int) cause {
 	twin := t.twin[line]
-	switch {
-	case twin == 0:
+	if twin == 0 {
 		return t.causeAt(editKey{kind: kind, is: t.doc.Written(line)}, line)
-	case t.isNew:
-		return cause{editKey{kind: kind, was: t.other.doc.Written(twin), is: t.doc.Written(line)}, []int{twin}, []int{line}}
 	}
-	return cause{editKey{kind: kind, was: t.doc.Written(line), is: t.other.doc.Written(twin)}, []int{line}, []int{twin}}
+	old, new, was, is := line, twin, t.doc.Written(line), t.other.doc.Written(twin)
+	if t.isNew {
+		old, new, was, is = new, old, is, was
+	}
+	return cause{editKey{kind: kind, was: was, is: is}, []int{old}, []int{new}}
 }
 
 // sorted returns the lines in order, each once.

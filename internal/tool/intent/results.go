@@ -74,8 +74,9 @@ func (r Report) Results() []Result {
 func (r Report) WorstFirst() []Outcome {
 	return slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b Outcome) int {
 		return cmp.Or(
-			harm.TrueFirst(!a.OK, !b.OK), harm.TrueFirst(!a.Undecided, !b.Undecided), harm.TrueFirst(!a.Invented, !b.Invented),
-			harm.WorstFirst(a.Harm, b.Harm), harm.TrueFirst(a.losesPages(), b.losesPages()))
+			harm.TrueFirst(!a.OK, !b.OK), harm.TrueFirst(!a.Undecided, !b.Undecided),
+			harm.TrueFirst(!a.Invented, !b.Invented), harm.WorstFirst(a.Harm, b.Harm),
+			harm.TrueFirst(a.losesPages(), b.losesPages()))
 	})
 }
 

@@ -76,7 +76,8 @@ func describePages(first reading, count harm.Count, withHome bool) (summary, act
 }
 
 func describeEnd(cause page.Cause) string {
-	return "The alarm \"" + causeLabels[string(cause)] + "\" is over. Each page was seen to be free of it, or is no longer listed."
+	return fmt.Sprintf("The alarm %q is over. Each page was seen to be free of it, or is no longer listed.",
+		causeLabels[string(cause)])
 }
 
 func describeFailedSitemaps(count int, problem string) (summary, action string) {
