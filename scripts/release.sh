@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds static archives of the command for Linux, macOS and Windows.
-# Usage: scripts/release.sh [FOLDER], dist by default. Needs Go, git, tar and zip.
+# Usage: scripts/release.sh [FOLDER], dist by default. Needs Go, git, tar and zip. Run it in a clone, so that Go records the commit.
 set -euo pipefail
 out=${1:-$(dirname "$0")/../dist}
 mkdir -p "$out"
@@ -30,7 +30,7 @@ archives=()
 for target in {linux,darwin,windows}/{amd64,arm64}; do
 	export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
 	name=robots_${version}_${GOOS}_$GOARCH
-	go build -trimpath -ldflags "-s -w" -o "$work/$name/" ./cmd/robots
+	go build -buildvcs=true -trimpath -ldflags "-s -w" -o "$work/$name/" ./cmd/robots
 	cp -R LICENSE README.md CHANGELOG.md docs examples "$work/completions" "$work/$name/"
 	notices >"$work/$name/THIRD_PARTY_LICENSES"
 	if [[ $GOOS == windows ]]; then
