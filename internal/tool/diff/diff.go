@@ -120,7 +120,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		Request: r, old: crawlers.Open(r.Old.Doc), new: crawlers.Open(r.New.Doc),
 		budget: prove.NewBudget(ctx), measuring: prove.NewBudget(ctx), wording: prove.BudgetOf(ctx, wordingSteps),
 		byLines: map[linePair][]*Change{}, edits: map[editKey]*Edit{}, effects: map[effectKey][]*Effect{},
-		outcomes: map[effectKey]*Effect{}, outside: map[dialect.Dialect]*dialect.Policy{},
+		outcomeOf: map[effectKey]*Effect{}, outside: map[dialect.Dialect]*dialect.Policy{},
 		writer: platform.Of(r.New.Doc),
 	}
 	c.rules = sync.OnceValues(func() (*ruleFile, *ruleFile) { return numberRules(c.old, c.new) })
@@ -146,7 +146,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 			return Result{}, err
 		}
 	}
-	c.highlight()
+	c.highlight(c.outcomes)
 	c.advise()
 	return c.Result, nil
 }
@@ -176,7 +176,8 @@ type comparison struct {
 	edits   map[editKey]*Edit
 	effects map[effectKey][]*Effect
 	// outcomes are what all the edits together do to each cohort.
-	outcomes map[effectKey]*Effect
+	outcomes  []*Effect
+	outcomeOf map[effectKey]*Effect
 }
 
 func (c *comparison) compareVerdicts(alike kinds) {

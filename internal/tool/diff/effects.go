@@ -134,10 +134,10 @@ func effectOf(findings []*finding, edit *Edit) *Effect {
 
 // addOutcome notes what all the edits together do to a cohort.
 func (c *comparison) addOutcome(group *cohort, e *Effect) {
-	known := c.outcomes[e.key()]
+	known := c.outcomeOf[e.key()]
 	if known == nil {
-		known, c.outcomes[e.key()] = e, e
-		c.Highlights = append(c.Highlights, e)
+		known, c.outcomeOf[e.key()] = e, e
+		c.outcomes = append(c.outcomes, e)
 	}
 	known.names = group.join(known.names, c.budget)
 }

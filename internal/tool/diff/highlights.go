@@ -20,10 +20,8 @@ const (
 )
 
 // highlight keeps, of what befalls each cohort, only what the opening sentence must tell.
-func (r *Result) highlight() {
+func (r *Result) highlight(outcomes []*Effect) {
 	r.Use = r.foremostUse()
-	outcomes := r.Highlights
-	r.Highlights = nil
 	if outcomes == nil {
 		return
 	}
