@@ -50,6 +50,12 @@ func rulesOf(ctx context.Context, now history.Snapshot, pages *Pages) *Rules {
 			r.Lines = append(r.Lines, line)
 		}
 	}
+	var heaviest []string
+	if pages != nil {
+		for _, u := range parseAll(pages.Stake.Examples) {
+			heaviest = append(heaviest, u.Sent())
+		}
+	}
 	listed := map[int32]bool{}
 	for _, m := range harm.Engines() {
 		judge := site.Judge(m)
@@ -59,12 +65,7 @@ func rulesOf(ctx context.Context, now history.Snapshot, pages *Pages) *Rules {
 				r.Content = append(r.Content, rule)
 			}
 		}
-		var urls []string
-		if pages != nil {
-			for _, u := range parseAll(pages.Stake.Examples) {
-				urls = append(urls, u.Sent())
-			}
-		}
+		urls := slices.Clone(heaviest)
 		if judge.Blocked() >= harm.Assets {
 			urls = append(urls, "/", harm.AnyPage)
 			for _, asset := range harm.BlockedAssets(site.File().Policy(m)) {

@@ -308,7 +308,10 @@ func (s *survey) gap(read int, inTrouble bool) string {
 	return ""
 }
 
-func (s *survey) anyEngineMay(u weburl.URL) bool { return s.newTally().add(s.site.pageAt(u)) }
+func (s *survey) anyEngineMay(u weburl.URL) bool {
+	sent := s.site.toFetch(u).Sent()
+	return slices.ContainsFunc(s.engines, func(m crawlers.Crawler) bool { return s.file.Judge(m).Allowed(sent) })
+}
 
 func parseAll(addresses []string) (urls []weburl.URL) {
 	for _, address := range addresses {
