@@ -24,7 +24,7 @@ func parse(address string) weburl.URL {
 
 // folder returns the directory that u lies in, with a final slash.
 func folder(u weburl.URL) string {
-	name, _, _ := strings.Cut(u.Target, "?")
+	name := u.Path()
 	dir, _ := path.Split(name)
 	if strings.Contains(name, "/.") {
 		return strings.TrimSuffix(path.Clean(dir), "/") + "/"

@@ -63,6 +63,12 @@ func (u URL) String() string {
 	return u.Origin.Scheme + "://" + u.Origin.Host + u.Target
 }
 
+// Path returns the target without its query.
+func (u URL) Path() string {
+	path, _, _ := strings.Cut(u.Target, "?")
+	return path
+}
+
 // Sent returns u for the matcher: escaped as a crawler would send it, and in the
 // shortest form that every dialect reads rightly.
 func (u URL) Sent() string {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/read/pagelink"
@@ -39,8 +38,7 @@ func (a *audit) checkCanonical(from referrer) {
 		c.severity = report.Warning
 		a.addUse(c, address, at)
 	case u.Origin.SameSite(at.Origin):
-		path, _, _ := strings.Cut(at.Target, "?")
-		if a.isHome(u) && a.seen.has(at, listed) && !homeAlias.MatchString(path) {
+		if a.isHome(u) && a.seen.has(at, listed) && !homeAlias.MatchString(at.Path()) {
 			a.add(canonicalIsHome, at.String())
 		}
 		a.countForDraft(u)

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/robots/robots/internal/output/report"
 	"github.com/robots/robots/internal/read/htmlpage"
@@ -32,7 +31,7 @@ func (a *audit) followLinks(from referrer) {
 }
 
 func (a *audit) checkLink(from referrer, u weburl.URL, written string) {
-	path, _, _ := strings.Cut(u.Target, "?")
+	path := u.Path()
 	for _, b := range a.blocksBehind(from.blocks, a.pageJudges, u) {
 		if !harm.IsUpkeep(path) && !harm.IsUpkeep(b.doc.Value(b.line)) && !a.platformOf(b.doc).Stock(b.line) {
 			a.addUse(b.blame(blockedLink), written, from.url)

@@ -180,7 +180,7 @@ func truncation(p *pass) issue {
 var nearName = regexp.MustCompile(`(?i)^(?:robots?|robts|robtos|robbots|robotos)(?:[.,]te?xt)+(?:\.(?:rtf|docx?))?$`)
 
 func checkFileName(p *pass) {
-	if path, _, _ := strings.Cut(p.src.URL.Target, "?"); path != "" {
+	if path := p.src.URL.Path(); path != "" {
 		if path != dialect.RobotsTxt {
 			p.report(issue{
 				message: "no crawler reads " + cite(path) + ", since they ask only for " + dialect.RobotsTxt,

@@ -16,6 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/robots/robots/internal/engine/dialect"
 	"github.com/robots/robots/internal/read/weburl"
 	"github.com/robots/robots/internal/tool/intent"
 )
@@ -226,8 +227,8 @@ func (s *Site) setAddress(v value) error {
 		s.login = parsed.User
 	}
 	// A query may hold a token, and the home page's address is stored and shown.
-	home.Target, _, _ = strings.Cut(home.Target, "?")
-	if home.Target == "/robots.txt" {
+	home.Target = home.Path()
+	if home.Target == dialect.RobotsTxt {
 		home.Target = "/"
 	}
 	s.Origin, s.pages = home.Origin, []weburl.URL{plain(home)}

@@ -24,7 +24,7 @@ func Fetch(ctx context.Context, client fetch.Client, address string) (*source.So
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
-	if path, _, _ := strings.Cut(u.Target, "?"); !strings.HasSuffix(syntax.Fold(path), ".txt") {
+	if !strings.HasSuffix(syntax.Fold(u.Path()), ".txt") {
 		u.Target = dialect.RobotsTxt
 	}
 	client.Overhang = max(client.Overhang, source.Overhang)

@@ -41,7 +41,7 @@ type candidate struct {
 func New(size int) *Sample { return &Sample{size: max(size, 0), parts: map[partName]*part{}} }
 
 func nameOf(sitemap string, u weburl.URL) partName {
-	return partName{withoutDigits(sitemap), withoutDigits(topFolder(u.Target))}
+	return partName{withoutDigits(sitemap), withoutDigits(topFolder(u.Path()))}
 }
 
 // Part names the part of the site that a listed page is in. Watch stores these names.
@@ -115,8 +115,7 @@ func (s *Sample) URLs() []weburl.URL {
 }
 
 // topFolder returns "" for a page that is in no folder. A language's folder, such as /en/, counts with the next.
-func topFolder(target string) string {
-	path, _, _ := strings.Cut(target, "?")
+func topFolder(path string) string {
 	first, rest, inFolder := strings.Cut(strings.Trim(path, "/"), "/")
 	if !inFolder {
 		return ""

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/robots/robots/internal/crawl/fetch"
 	"github.com/robots/robots/internal/crawl/store"
@@ -72,7 +71,7 @@ func (s *Source) Warnings() []string {
 	}
 	if s.Response != nil && s.Unread() == nil && s.Response.Problem() != "" {
 		warnings = append(warnings, name+" gives no file ("+s.Response.Problem()+"), so today's crawlers may fetch everything")
-	} else if path, _, _ := strings.Cut(s.URL.Target, "?"); path != "" && path != dialect.RobotsTxt {
+	} else if path := s.URL.Path(); path != "" && path != dialect.RobotsTxt {
 		warnings = append(warnings, name+" is not the site's /robots.txt, so no crawler reads it")
 	}
 	switch foreign := s.Doc.Foreign(); foreign {
